@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.search.postings import Postings
 from byheart.text.chunks import CHUNK_TOKENS, OVERLAP_TOKENS, chunk_spans
 from byheart.text.size import count_tokens, shorten
@@ -66,4 +66,4 @@ def test_an_index_that_followed_every_change_answers_like_a_fresh_one(memory, mo
             assert memory.recall(word, tags=[tag])["memories"][0]["id"] == memory_id
         listed = {each["id"] for each in memory.recall(tags=["a"], top_k=200)["memories"]}
         assert listed == {memory_id for memory_id, (_, tag) in live.items() if tag == "a"}
-        memory.app.service(Index).rebuild()
+        index_of(memory.app).rebuild()

@@ -18,7 +18,7 @@ from byheart.search.arrays import best
 from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
 from byheart.search.finding import count, newest_ids
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.search.meaning import above
 from byheart.store.memory import MEMORIES
 from byheart.text.size import title_of
@@ -91,7 +91,7 @@ def _survey(app: App, meaning: _Meaning, ids: Sequence[str]) -> list[Edge]:
     """Strongest first."""
     from byheart.governance.audit.neighbours import nearest
 
-    with app.service(Index).current() as index:
+    with index_of(app).current() as index:
         space, slots_of = index.space_of(meaning.encoder), index.slots.of_memory
         ids = [each for each in ids if each in slots_of and space.filled[slots_of[each][0]]]
         vectors = space.vectors[[slots_of[each][0] for each in ids]]
@@ -112,7 +112,7 @@ def _thinned(edges: Sequence[Edge]) -> list[Edge]:
 
 
 def _nearest_to(app: App, meaning: _Meaning, memory_id: str, wanted: Filter) -> list[Edge]:
-    with app.service(Index).current() as index:
+    with index_of(app).current() as index:
         space, table = index.space_of(meaning.encoder), index.slots
         own = table.of_memory.get(memory_id)
         if not own or not space.filled[own[0]]:

@@ -9,7 +9,7 @@ from byheart.exchange.batches import BATCH, await_vectors, batch
 from byheart.graph.notes import POSITION
 from byheart.memories.saving import write_fingerprint
 from byheart.search.chunks import write_chunks
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.store.database import Store, batched
 from byheart.store.memory import MEMORIES
 from byheart.store.sqlite import damaged
@@ -44,7 +44,7 @@ def repair(call: Call) -> Repaired:
                 write_chunks(store, memory)
                 write_fingerprint(store, memory)
     store.set_meta(POSITION, 0)  # the graph reads every note again when it is next used
-    call.app.service(Index).rebuild()
+    index_of(call.app).rebuild()
     [(verdict,)] = store.query("PRAGMA integrity_check(1)")
     if verdict != "ok":
         raise damaged(store.path, verdict)

@@ -15,7 +15,7 @@ from byheart.core.operation import operation
 from byheart.errors import InvalidInput, NotFound, Unavailable
 from byheart.exchange.backups import STAGING, backups_in, damaged_folder, fault_in, keep_safe, read_only
 from byheart.search.embedder import IN_USE, Embedder
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.store.changes import log_change
 from byheart.store.clock import now
 from byheart.store.database import STORE_FILE, Store, new_id
@@ -109,7 +109,7 @@ def _replace_open(app: App, store: Store, staged: Store) -> Path:
             reader.connection.backup(live)
         store.device = staged.device
         store.set_meta("restored_at", now())  # a commit, for whatever watches the count of them
-        app.service(Index).rebuild()
+        index_of(app).rebuild()
     return replaced
 
 

@@ -10,7 +10,7 @@ from byheart.embedding.encoder import Encoder
 from byheart.search.arrays import Mask, Scores, Slots, best
 from byheart.search.chunks import read_token_bits
 from byheart.search.filter import Filter
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.search.keywords import KeywordMatch
 from byheart.search.meaning import above, late_interaction, quantise
 from byheart.search.query import Query
@@ -33,7 +33,7 @@ class Candidates:
 
 
 def gather(app: App, query: Query, wanted: Filter, count: int) -> Candidates | None:
-    with app.service(Index).for_question(query.words, query.encoded, wanted, count) as index:
+    with index_of(app).for_question(query.words, query.encoded, wanted, count) as index:
         table = index.slots
         mask = table.matching(wanted)
         field = np.flatnonzero(mask)

@@ -17,7 +17,7 @@ from byheart.embedding.encoder import Encoded, Encoder
 from byheart.embedding.pull import is_ready
 from byheart.errors import ByheartError, InvalidInput
 from byheart.search.chunks import Chunk, delete_vectors_except, read_chunks, write_vectors
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.search.lineup import Lineup, full_name, models_for, pull_apart, start_encoding
 from byheart.search.meaning import measure_floors
 from byheart.store.database import batched
@@ -88,7 +88,7 @@ class Embedder:
             models = models_for(find(self.wanted))
         except InvalidInput:
             models = models_for(self._lineup.main.model if self._lineup else DEFAULT)
-        with self._app.service(Index).current() as index:
+        with index_of(self._app).current() as index:
             return len(index.slots.distinct_memories(np.flatnonzero(index.lacking(models))))
 
     def caveat(self) -> str:
@@ -96,7 +96,7 @@ class Embedder:
         if self._lineup is None:
             reason = self.problem or self._download or "The model is loading."
             return f"Keyword search only, until the model is ready. {reason}"
-        with self._app.service(Index).current() as index:
+        with index_of(self._app).current() as index:
             behind = index.lacking([self._lineup.main.model]).any()
         return "Some notes are still being embedded, and are found by keywords only." if behind else ""
 
@@ -207,10 +207,10 @@ class Embedder:
             self._lineup, self._in_use = lineup, model.repo
             delete_vectors_except(self._app.store, keys)
         self._encoders = {key: encoder for key, encoder in self._encoders.items() if key in keys}
-        self._app.service(Index).keep_spaces(keys)
+        index_of(self._app).keep_spaces(keys)
 
     def _fill(self, lineup: Lineup, while_wanted: str | None = None) -> None:
-        index = self._app.service(Index)
+        index = index_of(self._app)
         with index.current():
             lacking = np.flatnonzero(index.lacking([each.model for each in lineup.readers()]))
             newest_first = index.slots.chunk[lacking[::-1]].tolist()
@@ -241,4 +241,4 @@ def _encode(lineup: Lineup, chunks: list[Chunk]) -> dict[Encoder, list[tuple[Chu
 @at_start
 def _warm_up(app: App) -> None:
     app.service(Embedder)
-    app.service(Index)
+    index_of(app)

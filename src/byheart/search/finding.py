@@ -7,7 +7,7 @@ from byheart.core.app import App
 from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
 from byheart.search.hit import Hit
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.search.meaning import above, quantise
 from byheart.search.outdating import mark_outdated, newer_first
 from byheart.search.query import Query
@@ -38,11 +38,11 @@ def search(app: App, query: Query, wanted: Filter, limit: int, *, explain: bool 
 
 
 def newest_ids(app: App, wanted: Filter, limit: int | None = None) -> list[str]:
-    return app.service(Index).newest_ids(wanted, limit)
+    return index_of(app).newest_ids(wanted, limit)
 
 
 def count(app: App, wanted: Filter) -> int:
-    return app.service(Index).count(wanted)
+    return index_of(app).count(wanted)
 
 
 def newest(app: App, wanted: Filter, limit: int, offset: int = 0) -> list[Hit]:
@@ -57,7 +57,7 @@ def similar_to(app: App, vector: NDArray[np.float32], wanted: Filter, limit: int
     if lineup is None or lineup.main.dimensions != len(vector):
         return []
     quantised = quantise(vector)
-    with app.service(Index).near(lineup.main, quantised, wanted) as index:
+    with index_of(app).near(lineup.main, quantised, wanted) as index:
         slots = np.flatnonzero(index.slots.matching(wanted))
         cosines = index.space_of(lineup.main).similarities(quantised, slots)
         closeness = above(cosines, lineup.floors[lineup.main].vector)

@@ -23,13 +23,6 @@ TOLERATED_DEAD_SLOTS = 5_000
 
 
 class Index(Shelf):
-    def __new__(cls, app: App) -> "Index":
-        if not app.store.member:
-            return super().__new__(cls)
-        from byheart.search.team_index import TeamIndex
-
-        return super().__new__(TeamIndex)
-
     def __init__(self, app: App) -> None:
         super().__init__()
         self._store = app.store

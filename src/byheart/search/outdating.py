@@ -9,7 +9,7 @@ from byheart.search.arrays import Scores, best
 from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
 from byheart.search.hit import Hit
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.search.meaning import above
 from byheart.search.space import cosines
 from byheart.store.database import Store
@@ -50,7 +50,7 @@ def _filtered_out(app: App, found: list[Memory], wanted: Filter) -> list[Memory]
     ):
         return []
     since = replace(wide, after=min(memory.stated_at for memory in found))
-    with app.service(Index).holding([each.id for each in found], lineup.main, and_nearest=since) as index:
+    with index_of(app).holding([each.id for each in found], lineup.main, and_nearest=since) as index:
         table, space = index.slots, index.space_of(lineup.main)
         others = np.flatnonzero(table.matching(since) & ~table.matching(wanted))[-MOST_SCANNED:]
         if not len(others):
@@ -83,7 +83,7 @@ def _closeness(app: App, memories: list[Memory], first: int) -> Scores:
     lineup = app.service(Embedder).lineup()
     if lineup is None:
         return np.full((min(first, len(memories)), len(memories)), CLOSE_WITHOUT_SAYING, np.float32)
-    with app.service(Index).holding([each.id for each in memories], lineup.main) as index:
+    with index_of(app).holding([each.id for each in memories], lineup.main) as index:
         space = index.space_of(lineup.main)
         slots = [index.slots.of_memory.get(memory.id, [0])[0] for memory in memories]
         vectors, filled = space.vectors[slots], space.filled[slots]

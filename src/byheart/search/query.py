@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from byheart.core.app import App
 from byheart.embedding.encoder import Encoded, Encoder
 from byheart.search.embedder import Embedder
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.search.keywords import Words
 from byheart.search.lineup import Lineup, start_encoding
 from byheart.text.language import is_english
@@ -23,7 +23,7 @@ class Query:
     def of(cls, app: App, text: str) -> "Query":
         lineup, english = app.service(Embedder).lineup(), is_english(text)
         encoders = lineup.readers(english) if lineup else []
-        if len(encoders) > 1 and app.service(Index).is_all_english():
+        if len(encoders) > 1 and index_of(app).is_all_english():
             encoders = encoders[1:]
         encodings = [(encoder, start_encoding(encoder, [text], query=True)) for encoder in encoders]
         # A word that the model's vocabulary holds whole is no typo.

@@ -20,7 +20,7 @@ from byheart.exchange.intake import Intake
 from byheart.governance.projects import LOCAL_TABLES
 from byheart.projects.registry import ALIASES, PROJECTS
 from byheart.search.embedder import Embedder
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.store.database import Store, batched
 from byheart.store.memory import MEMORIES
 from byheart.store.records import TABLES
@@ -69,7 +69,7 @@ def team_copy(
         for memory_ids in batched(expected.get(MEMORIES.name, []), BATCH):
             _copy_vectors(source.store, target.store, memory_ids)
         counts = [_compare(target.store, table, ids) for table, ids in expected.items()]
-    call.app.service(Index).rebuild()
+    index_of(call.app).rebuild()
     call.app.service(Embedder).wake()
     for each in counts:
         if each["target"] + (each["purged"] or 0) != each["source"]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from byheart.core.app import App
 from byheart.search.arrays import Slots
 from byheart.search.embedder import Embedder
-from byheart.search.index import Index
+from byheart.search.indexes import index_of
 from byheart.search.meaning import above
 from byheart.search.space import cosines
 
@@ -31,7 +31,7 @@ def close_pairs(app: App, ids: Sequence[str]) -> list[Pair]:
     lineup = app.service(Embedder).lineup()
     if lineup is None or len(ids) < 2:
         return []
-    with app.service(Index).holding(ids, lineup.main) as index:
+    with index_of(app).holding(ids, lineup.main) as index:
         space = index.space_of(lineup.main)
         slots = np.array([index.slots.of_memory.get(each, [-1])[0] for each in ids])
         places = np.flatnonzero((slots >= 0) & space.filled[slots])
