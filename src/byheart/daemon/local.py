@@ -42,7 +42,7 @@ class LocalServer:
             "secret": secrets.token_hex(16),
             "proof": secrets.token_hex(16),
         }
-        write_private(Path(run_file(self._home, CARD)), json.dumps(self._card))
+        write_private(Path(run_file(self._home, CARD)), json.dumps(self._card), durable=False)
         threading.Thread(target=self._accept, daemon=True).start()
 
     def is_published(self) -> bool:

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 
 from byheart.errors import InvalidInput
 from byheart.exchange.backups import read_only
-from byheart.exchange.batches import derived_id, is_purged
+from byheart.exchange.batches import derived_id
 from byheart.exchange.formats.source import Entry, Problem
 from byheart.exchange.formats.values import instant, listed
 from byheart.exchange.intake import Found, Intake, Outcome, Write, explanation
@@ -27,6 +27,7 @@ from byheart.projects.checkout import inspect
 from byheart.store.clock import now
 from byheart.store.memory import MEMORIES
 from byheart.store.records import Table
+from byheart.store.scrub import is_purged
 from byheart.work.cases import keep_case
 from byheart.work.records import ISSUES, TASKS, Issue, Task
 from byheart.work.working_status import WorkingStatus, load_status, save_status

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 from operator import itemgetter
@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from byheart.core.call import Call
 from byheart.errors import InvalidInput
-from byheart.exchange.batches import BATCH, is_purged
+from byheart.exchange.batches import BATCH
 from byheart.exchange.formats.source import Problem, TextFile
 from byheart.exchange.formats.values import LATEST, json_object
 from byheart.exchange.intake import USER_SCOPE, Found, Intake, Outcome, Write, explanation
@@ -24,6 +24,7 @@ from byheart.projects.registry import ALIASES, PROJECTS
 from byheart.store.database import Reader
 from byheart.store.memory import MEMORIES
 from byheart.store.records import TABLES, Table
+from byheart.store.scrub import is_purged
 from byheart.text.compact import compact_json
 
 MARK, FORMAT = "byheart_export", 1
@@ -59,7 +60,7 @@ def write(call: Call, file: TextIO, projects: Projects) -> dict[str, int]:
 
 def _histories(reader: Reader, table: Table[Any], projects: Projects) -> Iterator[list[str]]:
     """The saved bodies of each record, the present one last."""
-    owner = "t.id" if table is PROJECTS else "t.project_id" if "project_id" in _names(table) else "NULL"
+    owner = "t.id" if table is PROJECTS else "t.project_id" if "project_id" in table.fields else "NULL"
     rows = reader.rows(
         f"SELECT t.id, {owner}, v.version = t.version, v.clock, v.body"
         f" FROM {table.name} t CROSS JOIN versions v ON v.entity_id = t.id ORDER BY t.rowid"
@@ -67,11 +68,6 @@ def _histories(reader: Reader, table: Table[Any], projects: Projects) -> Iterato
     for (_, project_id), versions in groupby(rows, itemgetter(0, 1)):
         if projects is None or project_id in projects:
             yield [row[-1] for row in sorted(versions)]
-
-
-@cache
-def _names(table: Table[Any]) -> frozenset[str]:
-    return frozenset(each.name for each in fields(table.kind))
 
 
 @cache
@@ -133,7 +129,7 @@ class Archive:
     def _record(self, table: Table[Any], body: Any) -> Any:
         if not isinstance(body, dict) or not (body.get("id") and body.get("version")):
             raise ValueError("it holds no record with an id and a version")
-        if unknown := body.keys() - _names(table):
+        if unknown := body.keys() - table.fields:
             raise ValueError(
                 f"this byheart has no field {min(unknown)[:60]!r}. Remove it, or upgrade byheart"
             )

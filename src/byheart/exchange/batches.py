@@ -33,10 +33,6 @@ def derived_id(*parts: object) -> str:
     return hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
 
 
-def is_purged(store: Store, record_id: str) -> bool:
-    return bool(store.query("SELECT 1 FROM tombstones WHERE entity_id = ?", [record_id]))
-
-
 def await_vectors(call: Call) -> str:
     """Wait until new notes can be found by meaning, unless that would take long. Returns what to tell."""
     embedder = call.app.service(Embedder)

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from byheart.core.call import Call
 from byheart.core.masking import masked
-from byheart.exchange.batches import BATCH, batch, derived_id, is_purged
+from byheart.exchange.batches import BATCH, batch, derived_id
 from byheart.exchange.formats.source import Entry, Problem
 from byheart.memories.fields import WriteScope, distinct_tags
 from byheart.memories.saving import Note, revise, save
@@ -21,6 +21,7 @@ from byheart.projects.registry import project_of
 from byheart.store.clock import now
 from byheart.store.database import batched
 from byheart.store.memory import IS_NOTE, MEMORIES, Memory
+from byheart.store.scrub import is_purged
 from byheart.text.restatement import fingerprint
 from byheart.text.size import shorten
 

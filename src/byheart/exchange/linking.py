@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from byheart.exchange.batches import derived_id, is_purged
+from byheart.exchange.batches import derived_id
 from byheart.exchange.intake import Outcome
 from byheart.graph.editing import NewEdge, NewNode
 from byheart.graph.names import tail_of
 from byheart.graph.records import EDGES, NODES, EdgeRecord, NodeRecord
 from byheart.store.database import Store
+from byheart.store.scrub import is_purged
 
 
 class Graph(NamedTuple):

@@ -9,7 +9,7 @@ from byheart.core.call import Call
 from byheart.core.masking import masked
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput, NotFound
-from byheart.exchange.batches import BATCH, await_vectors, batch, derived_id, is_purged
+from byheart.exchange.batches import BATCH, await_vectors, batch, derived_id
 from byheart.exchange.intake import PROBLEMS_LISTED, Reported
 from byheart.memories.fields import Label, ReadScope, WriteScope
 from byheart.memories.saving import put
@@ -19,6 +19,7 @@ from byheart.store.clock import now
 from byheart.store.database import Store, batched
 from byheart.store.memory import MEMORIES, Memory
 from byheart.store.records import Record, Table
+from byheart.store.scrub import is_purged
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -21,7 +21,7 @@ from byheart.store.clock import now
 from byheart.store.database import STORE_FILE, Store, new_id
 from byheart.store.memory import LIVE_MEMORIES
 from byheart.store.records import TABLES
-from byheart.store.scrub import scrub
+from byheart.store.scrub import ADD_TOMBSTONE, scrub
 from byheart.store.sqlite import backups_of, connect
 
 NEWEST = "latest"
@@ -55,7 +55,7 @@ def backup_restore(
             store = _open_unless_damaged(app)
             replaced = _replace_open(app, store, staged) if store else _replace_unreadable(app, staged)
     app.service(Embedder).wake()
-    [(memories,)] = app.store.query(f"{LIVE_MEMORIES} AND source != 'pack'", [now()])
+    [(memories,)] = app.store.query(LIVE_MEMORIES, [now()])
     return Restored(restored=str(source), memories=memories, replaced=str(replaced))
 
 
@@ -103,8 +103,8 @@ def _replace_open(app: App, store: Store, staged: Store) -> Path:
         _honour_purges(staged, [replaced])
         if replaced.parent == backups_of(store.path) and _is_ancestor(staged, store):
             _continue_log(staged, replaced)
-        else:
-            _become_new_device(staged)
+        else:  # how far the backup's device numbered its changes is unknown, and none may be used twice
+            staged.become_new_device()
         with staged.snapshot() as reader:
             reader.connection.backup(live)
         store.device = staged.device
@@ -116,7 +116,7 @@ def _replace_open(app: App, store: Store, staged: Store) -> Path:
 def _replace_unreadable(app: App, staged: Store) -> Path:
     """Nothing has the file open. It is copied, not moved, or a call meanwhile would make an empty store."""
     path = app.settings.home / STORE_FILE
-    _become_new_device(staged)
+    staged.become_new_device()
     staged.close()
     kept = damaged_folder(path) / f"{new_id()}-{STORE_FILE}"
     shutil.copyfile(path, kept)
@@ -134,7 +134,7 @@ def _honour_purges(staged: Store, copies: Iterable[Path]) -> None:
         with suppress(sqlite3.DatabaseError), read_only(copy) as connection:
             tombstones = connection.execute("SELECT entity_id, entity FROM tombstones").fetchall()
             staged.execute_many(
-                "INSERT INTO tombstones VALUES (?, ?, 0) ON CONFLICT DO NOTHING",
+                ADD_TOMBSTONE,
                 [row for row in tombstones if row[1] in TABLES],
             )
     scrub(staged)
@@ -179,11 +179,3 @@ def _log_differences(staged: Store, table: str) -> None:
     )
     for record_id, version, parent in differences:
         log_change(staged, table, record_id, version, parent)
-
-
-def _become_new_device(staged: Store) -> None:
-    """How far the backup's device went on to number its changes is unknown, and none may be used twice."""
-    staged.device = new_id()
-    with staged.transaction():
-        staged.set_meta("device", staged.device)
-        staged.execute("INSERT INTO devices VALUES (?, 0, 0)", [staged.device])

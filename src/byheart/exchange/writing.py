@@ -1,9 +1,7 @@
 """Writing the files of an export."""
 
-import os
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +14,7 @@ from byheart.errors import InvalidInput
 from byheart.exchange import archive
 from byheart.exchange.formats import hermes, notebook, spreadsheet
 from byheart.exchange.importing import import_file
-from byheart.files import write_private
+from byheart.files import replacing, write_private
 from byheart.search.filter import Filter
 from byheart.search.finding import newest_ids
 from byheart.search.uses import Uses
@@ -70,20 +68,10 @@ def check_target(call: Call, path: Path, *, overwrite: bool) -> None:
         )
 
 
-@contextmanager
-def _replacing(path: Path) -> Iterator[TextIO]:
-    """The file has its name only once it is complete, and only its owner can read it."""
+def _replacing(path: Path) -> AbstractContextManager[TextIO]:
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with open(descriptor, "w", encoding="utf-8", newline="") as file:
-            yield file
-            file.flush()
-            os.fsync(descriptor)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    return replacing(path)
 
 
 def to_hermes(call: Call, folder: Path, wanted: Filter) -> tuple[int, int]:

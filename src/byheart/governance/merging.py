@@ -9,7 +9,7 @@ from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput
 from byheart.governance.abstracts import ABSTRACT_TOKENS, abstract_of
-from byheart.governance.notes import notes_in, own_notes
+from byheart.governance.notes import changeable_notes, notes_in
 from byheart.governance.undoing import undoable
 from byheart.memories.fields import MAX_CONTENT, MAX_TAGS, Abstract, Content, Ids, Label, distinct_tags
 from byheart.memories.presenting import LONG_TOKENS
@@ -51,14 +51,14 @@ def merge_memories(
         raise InvalidInput("ids: a merge needs at least two notes. Give their ids.")
     with undoable(call.store, f"merge {len(ids)} notes") as change:
         merged = _made_of(call, ids, content) or merge(
-            call, own_notes(call, ids, ("live", "waiting", "archived")), content, type
+            call, changeable_notes(call, ids, ("live", "waiting", "archived")), content, type
         )
     return Merged(id=merged.id, superseded=ids, undo=change.id)
 
 
 def _made_of(call: Call, ids: list[str], content: str | None) -> Memory | None:
     """The note that this very merge has made already, when a call is sent again."""
-    successors = {each.superseded_by for each in own_notes(call, ids)}
+    successors = {each.superseded_by for each in changeable_notes(call, ids)}
     made = MEMORIES.get(call.store, successors.pop() or "") if len(successors) == 1 else None
     return made if made and made.origin == MERGED and content in (None, made.content) else None
 
@@ -138,7 +138,7 @@ def compress(
     made = {}
     with undoable(call.store, "write abstracts") as change:
         if ids:
-            notes = own_notes(call, ids, ("live", "waiting", "archived"))
+            notes = changeable_notes(call, ids, ("live", "waiting", "archived"))
         else:
             notes = list(filter(lacks_abstract, notes_in(call.store, projects_to_read(call))))
         for note in notes:

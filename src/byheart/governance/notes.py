@@ -32,7 +32,7 @@ def notes_in(
     return MEMORIES.select(store, f"{clause} ORDER BY stated_at", parameters)
 
 
-def own_notes(call: Call, ids: Sequence[str], states: Collection[State] | None = None) -> list[Memory]:
+def changeable_notes(call: Call, ids: Sequence[str], states: Collection[State] | None = None) -> list[Memory]:
     """The notes with these ids, each of which must be the user's to change, and in one of the states."""
     if not ids:
         raise InvalidInput("ids: this argument is required. Give the ids of the notes.")

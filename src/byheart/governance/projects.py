@@ -1,7 +1,7 @@
 """Listing, renaming and merging projects."""
 
 import os
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NotRequired, TypedDict
 
@@ -15,7 +15,7 @@ from byheart.memories.dates import utc_text
 from byheart.memories.fields import Label
 from byheart.projects.registry import ALIASES, PROJECTS, Project
 from byheart.store.database import Store
-from byheart.store.records import TABLES, Table
+from byheart.store.records import Table, project_tables
 from byheart.work.records import Item, next_number
 
 Which = Annotated[str, Arg("A project's name, id or folder")]
@@ -95,9 +95,8 @@ def merge_projects(call: Call, source: Which, into: Which) -> ProjectChanged:
         raise InvalidInput(f"source and into are both {staying.name}. Give two different projects.")
     reply = ProjectChanged(id=staying.id, name=staying.name, moved={}, renumbered={})
     with undoable(store, "merge projects") as change:
-        for table in TABLES.values():
-            if any(each.name == "project_id" for each in fields(table.kind)):
-                _move(store, table, leaving, staying, reply)
+        for table in project_tables():
+            _move(store, table, leaving, staying, reply)
         for name, columns in LOCAL_TABLES.items():
             store.execute(
                 f"INSERT INTO {name} (project_id, {columns}) SELECT ?, {columns} FROM {name}"

@@ -8,7 +8,7 @@ from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput
 from byheart.governance.merging import originals_of
-from byheart.governance.notes import own_notes
+from byheart.governance.notes import changeable_notes
 from byheart.governance.tags import with_tags
 from byheart.governance.undoing import Changed, undoable
 from byheart.memories.fields import Ids, Label, Tags, WriteScope
@@ -38,7 +38,7 @@ def change_memories(
     if not (changes or add_tags or remove_tags):
         raise InvalidInput("There is nothing to change. Give state, pinned, type, scope or tags.")
     with undoable(call.store, f"change {len(ids)} notes") as change:
-        for note in own_notes(call, ids):
+        for note in changeable_notes(call, ids):
             tags = with_tags(note, add_tags or [], remove_tags or [])
             revise(call, note, **changes, **(_revival(note) if state == "live" else {}), tags=tags)
     return Changed(ids=ids, undo=change.id)
@@ -48,7 +48,7 @@ def change_memories(
 def archive(call: Call, ids: Ids) -> Changed:
     """Take notes out of recall. `recall --state archived` still searches them."""
     with undoable(call.store, f"archive {len(ids)} notes") as change:
-        for note in own_notes(call, ids, ("live", "waiting", "archived")):
+        for note in changeable_notes(call, ids, ("live", "waiting", "archived")):
             revise(call, note, state="archived")
     return Changed(ids=ids, undo=change.id)
 
@@ -58,7 +58,7 @@ def restore_memories(call: Call, ids: Ids) -> Changed:
     """Make notes live again. A live note that a merge made gives way to its originals."""
     restored = []
     with undoable(call.store, f"restore {len(ids)} notes") as change:
-        for note in own_notes(call, ids):
+        for note in changeable_notes(call, ids):
             originals = originals_of(call.store, note) if note.state == "live" else []
             if originals:
                 revise(call, note, state="trashed")

@@ -15,9 +15,10 @@ from typing import Any
 from byheart.core.app import App
 from byheart.core.extensions import hourly
 from byheart.errors import InvalidInput, Unavailable
+from byheart.memories.dates import DAY
 
 CACHE_FOLDER = "graphs"
-CACHE_SECONDS = 30 * 86_400
+CACHE_SECONDS = 30 * DAY
 MAX_IDLE_WORKERS = 4
 
 

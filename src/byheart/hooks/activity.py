@@ -14,12 +14,15 @@ from byheart.memories.dates import utc_text
 from byheart.projects.registry import PROJECTS
 from byheart.store.clock import now
 from byheart.store.memory import MEMORIES
+from byheart.store.scrub import QUOTING_COLUMNS
 from byheart.text.secrets import mask_secrets
 from byheart.text.size import shorten, title_of
 
 KEPT = 1000
 PROMPT_TOKENS = 40
 MASKED_CHARACTERS = 8000  # far more than is kept, so that no secret is cut before it is recognised
+
+QUOTING_COLUMNS.append(("injections", "prompt"))
 
 
 class InjectedNote(TypedDict):

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from byheart.config import config_file
 from byheart.core.app import App
 from byheart.settings import Options, save_setting
+from byheart.stamps import stamp_at
 
 MAX_TOKENS = 2400  # Claude Code and Codex cut what is longer
 Mode = Literal["always", "opt-in"]
@@ -56,11 +57,7 @@ class SettingsFile:
         self.editing = threading.Lock()
 
     def read(self) -> HookSettings:
-        try:
-            status = config_file(self._home).stat()
-            stamp = (status.st_mtime_ns, status.st_size, status.st_ino)
-        except FileNotFoundError:
-            stamp = None
+        stamp = stamp_at(config_file(self._home))
         loaded = self._loaded
         if loaded is None or loaded[0] != stamp:
             loaded = self._loaded = (stamp, HookSettings.load(self._home))

@@ -78,17 +78,18 @@ class Store:
             with self.exclusive() as connection:
                 connection.execute("PRAGMA journal_mode = WAL")
                 migrate(connection, self.path)
-            self.device: str = self.meta("device") or self._name_device()
+            self.device: str = self.meta("device") or self.become_new_device()
         except BaseException:
             self.close()
             raise
 
-    def _name_device(self) -> str:
-        device = new_id()
+    def become_new_device(self) -> str:
+        """Number changes under a new name, from one."""
+        self.device = new_id()
         with self.transaction():
-            self.set_meta("device", device)
-            self.execute("INSERT INTO devices VALUES (?, 0, 0)", [device])
-        return device
+            self.set_meta("device", self.device)
+            self.execute("INSERT INTO devices VALUES (?, 0, 0)", [self.device])
+        return self.device
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -23,6 +23,11 @@ TABLES: dict[str, "Table[Any]"] = {}
 """Every table of records, by name, once `all_operations` has imported the features."""
 
 
+def project_tables() -> "list[Table[Any]]":
+    """Those whose records belong to a project."""
+    return [table for table in TABLES.values() if "project_id" in table.fields]
+
+
 class Table(Generic[R]):
     """A table with one column for each field of a record. Lists and dicts are stored as JSON."""
 
@@ -31,11 +36,11 @@ class Table(Generic[R]):
         self.kind = kind
         TABLES[name] = self
         self._observers: list[Observer[R]] = []
-        self._fields = [each.name for each in fields(kind)]
+        self.fields = [each.name for each in fields(kind)]
         hints = get_type_hints(kind)
-        self._json_fields = [name for name in self._fields if get_origin(hints[name]) in (list, dict)]
-        self._flag_fields = [name for name in self._fields if hints[name] is bool]
-        columns = [f'"{name}"' for name in self._fields]
+        self._json_fields = [name for name in self.fields if get_origin(hints[name]) in (list, dict)]
+        self._flag_fields = [name for name in self.fields if hints[name] is bool]
+        columns = [f'"{name}"' for name in self.fields]
         updates = ", ".join(f"{column} = excluded.{column}" for column in columns[1:])
         self._select = f"SELECT {', '.join(columns)} FROM {name}"
         self._upsert = (
@@ -63,7 +68,7 @@ class Table(Generic[R]):
     def save(self, store: Store, record: R, *, keep_version: bool = False) -> R:
         """Write a new version of the record, or replay one that was made elsewhere, and return it."""
         saved = record if keep_version else replace(record, version=new_id())
-        values = {name: getattr(saved, name) for name in self._fields}
+        values = {name: getattr(saved, name) for name in self.fields}
         values |= {name: compact_json(values[name]) for name in self._json_fields}
         values |= {name: int(values[name]) for name in self._flag_fields}
         with store.transaction():
@@ -81,7 +86,7 @@ class Table(Generic[R]):
 
     def body_of(self, record: R) -> dict[str, Any]:
         """The fields that have a value."""
-        return {name: value for name in self._fields if (value := getattr(record, name)) is not None}
+        return {name: value for name in self.fields if (value := getattr(record, name)) is not None}
 
     def history(self, store: Store, record_id: str) -> list[R]:
         """Every version, oldest first. A field that may be None needs that as its default."""
@@ -109,7 +114,7 @@ class Table(Generic[R]):
         )
 
     def _record(self, row: Row) -> R:
-        values = dict(zip(self._fields, row, strict=True))
+        values = dict(zip(self.fields, row, strict=True))
         for name in self._json_fields:
             values[name] = json.loads(values[name])
         for name in self._flag_fields:

@@ -12,9 +12,13 @@ from byheart.store.sqlite import backups_of, connect
 
 ADD_TOMBSTONE = "INSERT INTO tombstones VALUES (?, ?, 0) ON CONFLICT DO NOTHING"
 UNSCRUBBED = "SELECT entity, entity_id FROM tombstones WHERE scrubbed = 0"
-# Local logs whose text may repeat a purged note's without naming it.
-FORGET_QUOTES = {"injections": "UPDATE injections SET prompt = ''"}
+QUOTING_COLUMNS: list[tuple[str, str]] = []
+"""Table and column of each local log whose text may repeat a purged note's. Its feature adds it here."""
 Execute = Callable[[str, Sequence[Any]], object]
+
+
+def is_purged(store: Store, record_id: str) -> bool:
+    return bool(store.query("SELECT 1 FROM tombstones WHERE entity_id = ?", [record_id]))
 
 
 def erase_rows(execute: Execute, table: str, record_id: str) -> None:
@@ -50,8 +54,8 @@ def _scrub_team_store(store: Store) -> None:
     if not (purged := store.query(UNSCRUBBED)):
         return
     store.execute("SELECT forget_quotes(?)", [[record_id for _, record_id in purged]])
-    for statement in FORGET_QUOTES.values():
-        store.execute(statement)
+    for table, column in QUOTING_COLUMNS:
+        store.execute(f"UPDATE {table} SET {column} = ''")
     if store.path.exists():
         with closing(Store(store.path)) as local:
             local.execute_many(ADD_TOMBSTONE, [(record_id, table) for table, record_id in purged])
@@ -77,9 +81,9 @@ def _wipe(connection: sqlite3.Connection, purged: list[Row]) -> None:
         for table, record_id in purged:
             erase_rows(connection.execute, table, record_id)
             connection.execute(ADD_TOMBSTONE, [record_id, table])
-        for table, statement in FORGET_QUOTES.items():
+        for table, column in QUOTING_COLUMNS:
             if connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone():
-                connection.execute(statement)
+                connection.execute(f"UPDATE {table} SET {column} = ''")
         # A saved reply may quote a purged note. The receipt itself stays, so a retry is still applied once.
         receipts = connection.execute("SELECT key, reply FROM receipts").fetchall()
         quoting = [(key,) for key, reply in receipts if not ids.isdisjoint(reply.split('"'))]

@@ -5,7 +5,7 @@ Each repair is an ordinary edit, so two devices that both make it still converge
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from byheart.core.call import Call
@@ -13,7 +13,7 @@ from byheart.governance.projects import merge_projects
 from byheart.projects.registry import ALIASES, PROJECTS, Project
 from byheart.store.changes import last_position
 from byheart.store.database import Store
-from byheart.store.records import TABLES, Table
+from byheart.store.records import TABLES, Table, project_tables
 from byheart.sync.holdings import precedence
 from byheart.sync.journal import tell
 from byheart.sync.replica import Replica
@@ -87,7 +87,7 @@ def _house_strays(call: Call, project_id: str) -> None:
     store = call.store
     with store.transaction():
         query = "SELECT 1 FROM {} WHERE project_id = ? LIMIT 1"
-        left = [table for table in _project_tables() if store.query(query.format(table.name), [project_id])]
+        left = [table for table in project_tables() if store.query(query.format(table.name), [project_id])]
         revived = PROJECTS.get(store, project_id)
         if not (revived.name.startswith(RECOVERED) if revived else left):
             return
@@ -104,7 +104,7 @@ def _house_strays(call: Call, project_id: str) -> None:
 def _heir_of(store: Store, project_id: str) -> str | None:
     """The project that most of its records went to."""
     moved: Counter[str] = Counter()
-    for table in _project_tables():
+    for table in project_tables():
         rows = store.query(
             f"SELECT t.project_id FROM {table.name} t WHERE t.project_id NOT IN ({_ERASED}) AND EXISTS"
             " (SELECT 1 FROM versions v WHERE v.entity_id = t.id AND v.body LIKE ?)",
@@ -112,10 +112,6 @@ def _heir_of(store: Store, project_id: str) -> str | None:
         )
         moved.update(heir for (heir,) in rows if heir)
     return max(sorted(moved), key=moved.__getitem__, default=None)
-
-
-def _project_tables() -> list[Table[Any]]:
-    return [table for table in TABLES.values() if "project_id" in (each.name for each in fields(table.kind))]
 
 
 def _merge(call: Call, leaving: str, staying: str) -> None:

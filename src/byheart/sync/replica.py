@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from byheart.core.call import login_name
-from byheart.exchange.batches import is_purged
 from byheart.exchange.packs import PACKS
 from byheart.projects.registry import PROJECTS, Alias
 from byheart.store.database import Store
 from byheart.store.memory import Memory
 from byheart.store.records import Table
-from byheart.store.scrub import ADD_TOMBSTONE
+from byheart.store.scrub import ADD_TOMBSTONE, is_purged
 from byheart.sync.conflicts import note_losses
 from byheart.sync.revisions import PURGE, Body, Lineage, Revision, digest, successor
 

@@ -4,7 +4,7 @@ import json
 import tempfile
 from collections.abc import Collection
 from contextlib import closing
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal, NotRequired, TypedDict
 
@@ -14,7 +14,7 @@ from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput, NotFound, Unavailable
 from byheart.exchange.backups import STAGING
-from byheart.exchange.batches import BATCH, batch, is_purged
+from byheart.exchange.batches import BATCH, batch
 from byheart.exchange.formats.source import TextFile
 from byheart.exchange.intake import Intake
 from byheart.governance.projects import LOCAL_TABLES
@@ -23,7 +23,8 @@ from byheart.search.embedder import Embedder
 from byheart.search.indexes import index_of
 from byheart.store.database import Store, batched
 from byheart.store.memory import MEMORIES
-from byheart.store.records import TABLES
+from byheart.store.records import project_tables
+from byheart.store.scrub import is_purged
 from byheart.team.sharing import require_team
 
 Scopes = Collection[str | None]
@@ -95,18 +96,12 @@ def _scopes(source: Call, names: list[str] | None, user_scope: bool) -> Scopes:
 
 
 def _ids_by_table(store: Store, scopes: Scopes) -> dict[str, list[str]]:
-    ids = {
-        name: [
-            record_id
-            for (record_id,) in store.query_in(
-                f"SELECT id FROM {name} WHERE COALESCE(project_id, '') IN ({{keys}})",
-                [each or "" for each in scopes],
-            )
-        ]
-        for name, table in TABLES.items()
-        if table is not ALIASES and "project_id" in [each.name for each in fields(table.kind)]
-    }
-    return {name: its for name, its in ids.items() if its}
+    ids = {}
+    for table in project_tables():
+        query = f"SELECT id FROM {table.name} WHERE COALESCE(project_id, '') IN ({{keys}})"
+        if table is not ALIASES and (rows := store.query_in(query, [each or "" for each in scopes])):
+            ids[table.name] = [record_id for (record_id,) in rows]
+    return ids
 
 
 def _keep_apart_from_shared(local: Store, team: Store, scopes: Scopes) -> None:

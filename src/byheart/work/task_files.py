@@ -4,12 +4,12 @@ import hashlib
 import json
 import os
 import stat
-import time
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from byheart.errors import InvalidInput
+from byheart.stamps import Stamp, is_settled, stamp_of
 from byheart.store.database import Store
 from byheart.text.compact import compact_json
 from byheart.work.checklist import Box
@@ -20,15 +20,13 @@ SPEC_FOLDERS = (
     "specs",
 )
 MAX_BYTES = 2_000_000
-# File times are coarse, and ticking a box keeps the size: a younger file may change and show no sign.
-SETTLED_SECONDS = 3
 
 
 class TaskFile(NamedTuple):
     root: str
     path: str
     feature: str | None  # None for the one at the root, which any feature may use
-    stamp: tuple[int, int, int]
+    stamp: Stamp
 
     @property
     def name(self) -> str:
@@ -44,8 +42,7 @@ class TaskFile(NamedTuple):
         return data
 
     def digest(self) -> str:
-        is_settled = time.time() - self.stamp[0] / 1e9 > SETTLED_SECONDS
-        return _known_digest(self) if is_settled else digest_of(self.read())
+        return _known_digest(self) if is_settled(self.stamp) else digest_of(self.read())
 
     def mark(self, marks: Mapping[int, bytes], expected: str) -> str:
         """Write in place, so that all else about the file stays.
@@ -98,8 +95,7 @@ def _file_at(root: str, path: str, feature: str | None) -> TaskFile | None:
         status = os.stat(path)
     except OSError:
         return None
-    stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-    return TaskFile(root, path, feature, stamp) if stat.S_ISREG(status.st_mode) else None
+    return TaskFile(root, path, feature, stamp_of(status)) if stat.S_ISREG(status.st_mode) else None
 
 
 def last_digests(store: Store, project_id: str, files: Collection[TaskFile]) -> dict[str, str]:

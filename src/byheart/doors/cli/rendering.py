@@ -29,7 +29,8 @@ class Style:
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour else text
 
 
-View = Callable[[dict[str, Any], Style], Iterable[str]]
+Reply = dict[str, Any]
+View = Callable[[Reply, Style], Iterable[str]]
 _views: dict[str, View] = {}
 
 

@@ -2,10 +2,11 @@
 
 import os
 import re
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from byheart.stamps import Stamp, is_settled, stamp_at
 
 MAX_FILE_BYTES = 500_000
 MAX_FILES = 300
@@ -30,7 +31,6 @@ _NOT_RULES = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _IMPORT = re.compile(r"(?<!\S)@([\w./~-]+\.md)\b")
-Stamp = tuple[int, int, int] | None
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class RulesFiles:
     """One reading of them. Only what exists is watched: a new file changes its folder."""
 
     def __init__(self, root: Path | None) -> None:
-        self._watched: dict[str, Stamp] = {}
+        self._watched: dict[str, Stamp | None] = {}
         self._is_settled = True
         self._root = root
         places = (
@@ -66,7 +66,7 @@ class RulesFiles:
         self.files = list(found.values())
 
     def are_current(self) -> bool:
-        return self._is_settled and all(_stamp(path) == stamp for path, stamp in self._watched.items())
+        return self._is_settled and all(stamp_at(path) == stamp for path, stamp in self._watched.items())
 
     def _files_at(self, place: Path) -> Iterator[Path]:
         self._watch(next(each for each in (place, *place.parents) if os.path.exists(each)))
@@ -105,15 +105,6 @@ class RulesFiles:
         )
 
     def _watch(self, path: Path) -> None:
-        stamp = self._watched.setdefault(str(path), _stamp(str(path)))
-        # A second change within one tick of the file system's clock would leave the same time.
-        if stamp and abs(time.time_ns() - stamp[0]) < (20_000_000 if stamp[0] % 10**9 else 2 * 10**9):
+        stamp = self._watched.setdefault(str(path), stamp_at(str(path)))
+        if stamp and not is_settled(stamp):
             self._is_settled = False
-
-
-def _stamp(path: str) -> Stamp:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ctime_ns

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from byheart.graph.code.facts import FileFacts
-from byheart.graph.code.files import Stamp
+from byheart.stamps import Stamp
 
 
 class Entry(NamedTuple):

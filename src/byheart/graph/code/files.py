@@ -12,13 +12,13 @@ from pathspec import GitIgnoreSpec
 
 from byheart.errors import InvalidInput
 from byheart.graph.code.languages import BY_SUFFIX, suffix
+from byheart.stamps import Stamp, is_settled, stamp_of
 
 MAX_FILE_BYTES = 1_000_000
 MAX_FILES = 100_000
 MAX_FOLDERS = 200_000
 MAX_MEAN_LINE_LENGTH = 400
 
-Stamp = tuple[int, int, int]
 UNSETTLED: Stamp = (0, 0, 0)
 
 _VENDORED = re.compile(
@@ -103,14 +103,10 @@ class WorkingCopy:
 
     def _stamp(self, path: str) -> Stamp | None:
         try:
-            status = os.lstat(path)
+            stamp = stamp_of(os.lstat(path))
         except OSError:
             return None
-        # A second change within one tick of the file system's clock would leave the same times.
-        tick = 20_000_000 if status.st_mtime_ns % 1_000_000_000 else 2_000_000_000
-        if abs(self._now - status.st_mtime_ns) < tick and status.st_size <= MAX_FILE_BYTES:
-            return UNSETTLED
-        return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+        return stamp if is_settled(stamp, self._now) or stamp[2] > MAX_FILE_BYTES else UNSETTLED
 
     def _folder(self, path: str, inherited: Rules) -> _Folder:
         stamp = self._stamp(self._prefix + path) or UNSETTLED

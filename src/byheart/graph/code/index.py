@@ -15,8 +15,9 @@ from byheart.graph.code import manifests
 from byheart.graph.code.cache import Cache, Entry
 from byheart.graph.code.extract import extract
 from byheart.graph.code.facts import FileFacts, Scope
-from byheart.graph.code.files import UNSETTLED, Stamp, WorkingCopy, is_handwritten
+from byheart.graph.code.files import UNSETTLED, WorkingCopy, is_handwritten
 from byheart.graph.code.languages import BY_SUFFIX, grammar, suffix
+from byheart.stamps import Stamp
 
 SAVED_AT_ONCE = 20
 PARSED_AHEAD = 16

@@ -1,11 +1,9 @@
 """Imports, exports, packs and backups in a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from byheart.doors.cli.rendering import Style, counted, indented, view
+from byheart.doors.cli.rendering import Reply, Style, counted, indented, view
 
-Reply = dict[str, Any]
 _OTHER_NOTES = {"updated": "updated", "known": "already known", "left_out": "left out"}
 
 

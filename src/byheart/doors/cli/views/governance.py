@@ -1,11 +1,9 @@
 """The overview, findings, skills and projects in a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from byheart.doors.cli.rendering import Style, counted, indented, outline, view
+from byheart.doors.cli.rendering import Reply, Style, counted, indented, outline, view
 
-Reply = dict[str, Any]
 _PROPOSALS = {
     "update": "change the text to",
     "archive": "archive it",

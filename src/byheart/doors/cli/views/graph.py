@@ -1,13 +1,12 @@
 """The graph in a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from byheart.doors.cli.rendering import Style, counted, indented, outline, view
+from byheart.doors.cli.rendering import Reply, Style, counted, indented, outline, view
 
 
 @view("graph")
-def _graph(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _graph(reply: Reply, style: Style) -> Iterator[str]:
     if "mermaid" in reply:
         yield reply["mermaid"]
     elif "node_count" in reply:
@@ -20,7 +19,7 @@ def _graph(reply: dict[str, Any], style: Style) -> Iterator[str]:
         yield from _list(reply, style)
 
 
-def _stats(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _stats(reply: Reply, style: Style) -> Iterator[str]:
     files = f", from {counted(reply['files'], 'file')}" if "files" in reply else ""
     yield style.bold(
         f"{counted(reply['node_count'], 'node')} and {counted(reply['edge_count'], 'edge')}{files}."
@@ -36,7 +35,7 @@ def _stats(reply: dict[str, Any], style: Style) -> Iterator[str]:
         yield style.warning(f"Read only in part, for their syntax: {', '.join(reply['files_with_errors'])}")
 
 
-def _list(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _list(reply: Reply, style: Style) -> Iterator[str]:
     names = {node.get("id", node["name"]): node["name"] for node in reply["nodes"]}
     for node in reply["nodes"]:
         yield _node(node, style) + (f"  {node['id']}" if reply.get("ambiguous") else "")
@@ -46,13 +45,13 @@ def _list(reply: dict[str, Any], style: Style) -> Iterator[str]:
         yield "Nothing found."
 
 
-def _trace(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _trace(reply: Reply, style: Style) -> Iterator[str]:
     nodes = {node["name"]: node for node in reply["nodes"]} | {
         node["id"]: node for node in reply["nodes"] if "id" in node
     }
     start = reply["nodes"][0]
 
-    def branches(node: dict[str, Any], arrow: str, shown: set[int]) -> Iterator[str]:
+    def branches(node: Reply, arrow: str, shown: set[int]) -> Iterator[str]:
         near, far = ("target", "source") if arrow == "←" else ("source", "target")
         edges = [edge for edge in reply["edges"] if nodes[edge[near]] is node]
         if arrow == "←" and node is start:
@@ -83,7 +82,7 @@ def _trace(reply: dict[str, Any], style: Style) -> Iterator[str]:
         yield from indented([memory["content"]])
 
 
-def _node(node: dict[str, Any], style: Style) -> str:
+def _node(node: Reply, style: Style) -> str:
     place = ":".join(str(node[key]) for key in ("file_path", "line_number") if key in node)
     details = (
         node["entity_type"],

@@ -1,18 +1,17 @@
 """The hooks' switches, triggers, log and waiting notes in a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from byheart.doors.cli.rendering import Style, counted, indented, view
+from byheart.doors.cli.rendering import Reply, Style, counted, indented, view
 
 
 @view("briefing", "prompt_context")
-def _context(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _context(reply: Reply, style: Style) -> Iterator[str]:
     yield reply.get("text", "Nothing would be given to an assistant.")
 
 
 @view("hooks_status", "hooks_on", "hooks_off", "hooks_mode", "pause_hooks", "resume_hooks")
-def _switches(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _switches(reply: Reply, style: Style) -> Iterator[str]:
     if "paused_until" in reply:
         yield f"Hooks are {style.bold('paused')} until {reply['paused_until']}. See `byheart resume`."
     else:
@@ -25,7 +24,7 @@ def _switches(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("list_triggers", "add_trigger", "remove_trigger")
-def _triggers(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _triggers(reply: Reply, style: Style) -> Iterator[str]:
     for trigger in reply.get("triggers", ()):
         conditions = [f"{name} {trigger[name]}" for name in ("about", "path", "command") if name in trigger]
         number = style.bold(str(trigger["number"]))
@@ -35,7 +34,7 @@ def _triggers(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("injections")
-def _injections(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _injections(reply: Reply, style: Style) -> Iterator[str]:
     for each in reply.get("injections", ()):
         facts = [each["at"], each.get("client"), each.get("project"), counted(each["tokens"], "token")]
         yield f"{style.bold(each['event'])}  {style.dim('  '.join(filter(None, facts)))}"
@@ -48,7 +47,7 @@ def _injections(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("waiting")
-def _waiting(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _waiting(reply: Reply, style: Style) -> Iterator[str]:
     for memory in reply["memories"]:
         facts = [memory["date"], memory.get("agent"), memory.get("project", "user scope")]
         yield f"{style.bold(memory['id'])}  {style.dim('  '.join(filter(None, facts)))}"
@@ -62,10 +61,10 @@ def _waiting(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("approve_waiting")
-def _approved(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _approved(reply: Reply, style: Style) -> Iterator[str]:
     yield f"Approved {counted(len(reply['ids']), 'note')}."
 
 
 @view("reject_waiting")
-def _rejected(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _rejected(reply: Reply, style: Style) -> Iterator[str]:
     yield f"Moved {counted(len(reply['ids']), 'note')} to the trash."

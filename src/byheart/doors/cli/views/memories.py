@@ -1,15 +1,14 @@
 """Memories in a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from byheart.doors.cli.rendering import Style, counted, indented, outline, view
+from byheart.doors.cli.rendering import Reply, Style, counted, indented, outline, view
 
 _OUTCOMES = {"created": "Saved as", "duplicate": "Already known as", "merged": "Merged into"}
 
 
 @view("remember")
-def _remembered(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _remembered(reply: Reply, style: Style) -> Iterator[str]:
     yield f"{_OUTCOMES[reply['outcome']]} {style.bold(reply['id'])}"
     if "superseded" in reply:
         yield f"It supersedes {', '.join(reply['superseded'])}."
@@ -21,18 +20,18 @@ def _remembered(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("auto_save")
-def _saved(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _saved(reply: Reply, style: Style) -> Iterator[str]:
     yield f"Saved {counted(reply['saved'], 'preference')}; {reply['known']} already known."
 
 
 @view("recall")
-def _recalled(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _recalled(reply: Reply, style: Style) -> Iterator[str]:
     yield "\n\n".join("\n".join(_memory(each, style)) for each in reply["memories"]) or "No notes found."
 
 
 @view("history")
-def _history(reply: dict[str, Any], style: Style) -> Iterator[str]:
-    before: dict[str, Any] = {}
+def _history(reply: Reply, style: Style) -> Iterator[str]:
+    before: Reply = {}
     for version in reply["versions"]:
         author = version.get("updated_by") or version.get("agent", "")
         yield f"{style.bold(version['updated_at'])}  {style.dim('version')} {version['version']}  {author}"
@@ -58,12 +57,12 @@ def _history(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("update_memory", "restore")
-def _updated(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _updated(reply: Reply, style: Style) -> Iterator[str]:
     yield f"Updated {style.bold(reply['id'])}"
 
 
 @view("forget")
-def _forgotten(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _forgotten(reply: Reply, style: Style) -> Iterator[str]:
     notes = counted(len(reply["forgotten"]), "note")
     if "dry_run" in reply:
         yield f"Would forget {notes}."
@@ -78,11 +77,11 @@ def _forgotten(reply: dict[str, Any], style: Style) -> Iterator[str]:
         yield style.warning(f"Not found: {', '.join(reply['missing'])}")
 
 
-def _listed(memories: list[dict[str, Any]], style: Style) -> list[str]:
+def _listed(memories: list[Reply], style: Style) -> list[str]:
     return indented(f"{style.dim(each['id'])}  {each['content']}" for each in memories)
 
 
-def _memory(memory: dict[str, Any], style: Style) -> Iterator[str]:
+def _memory(memory: Reply, style: Style) -> Iterator[str]:
     rest = dict(memory)
     heading = [style.bold(rest.pop("id")), style.dim(rest.pop("date", ""))]
     heading += [

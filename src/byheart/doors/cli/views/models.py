@@ -1,13 +1,12 @@
 """Models in a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from byheart.doors.cli.rendering import Style, counted, view
+from byheart.doors.cli.rendering import Reply, Style, counted, view
 
 
 @view("model_list")
-def _models(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _models(reply: Reply, style: Style) -> Iterator[str]:
     width = max(len(model["name"]) for model in reply["models"])
     yield style.dim(f"    {'name':<{width}}  {'languages':<12}  download")
     for model in reply["models"]:
@@ -17,7 +16,7 @@ def _models(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("model_current", "model_pull", "model_switch")
-def _current(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _current(reply: Reply, style: Style) -> Iterator[str]:
     beside = f", with {reply['beside']} for English" if "beside" in reply else ""
     yield f"{style.bold(reply['model'])} is {'ready' if reply['model_ready'] else 'not ready'}{beside}."
     if "switching_to" in reply:

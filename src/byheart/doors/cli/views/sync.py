@@ -1,11 +1,9 @@
 """Sync in a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from byheart.doors.cli.rendering import Style, counted, indented, view
+from byheart.doors.cli.rendering import Reply, Style, counted, indented, view
 
-Reply = dict[str, Any]
 _NOUNS = {"memories": "note", "graph_nodes": "node", "graph_edges": "edge"}
 
 

@@ -1,13 +1,12 @@
 """A team store in a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from byheart.doors.cli.rendering import Style, indented, view
+from byheart.doors.cli.rendering import Reply, Style, indented, view
 
 
 @view("team")
-def _team(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _team(reply: Reply, style: Style) -> Iterator[str]:
     names = (f"{name} (you)" if name == reply["member"] else name for name in reply["members"])
     yield f"Members: {', '.join(names)}"
     for project in reply.get("projects", []):
@@ -16,12 +15,12 @@ def _team(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("team_share", "team_unshare")
-def _shared(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _shared(reply: Reply, style: Style) -> Iterator[str]:
     yield f"{style.bold(reply['name'])} is {_reach(reply)}."
 
 
 @view("team_join")
-def _joined(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _joined(reply: Reply, style: Style) -> Iterator[str]:
     notes = reply.get("moved", {}).get("memories", 0)
     yield f"This folder belongs to the shared project {style.bold(reply['name'])}. Notes moved in: {notes:,}."
     for table, numbers in reply.get("renumbered", {}).items():
@@ -29,7 +28,7 @@ def _joined(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("team_copy")
-def _copied(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _copied(reply: Reply, style: Style) -> Iterator[str]:
     yield f"Copied to the {reply['to']} store. The counts agree:"
     yield from indented(
         f"{each['table']}: {each['target']:,} of {each['source']:,}"
@@ -38,6 +37,6 @@ def _copied(reply: dict[str, Any], style: Style) -> Iterator[str]:
     )
 
 
-def _reach(project: dict[str, Any]) -> str:
+def _reach(project: Reply) -> str:
     names = project.get("shared_with", [])
     return f"shared with {'everyone' if '*' in names else ', '.join(names)}" if names else "private"

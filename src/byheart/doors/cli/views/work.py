@@ -1,16 +1,15 @@
 """Status, issues, tasks and README drafts in a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from byheart.doors.cli.rendering import Style, counted, indented, outline, view
+from byheart.doors.cli.rendering import Reply, Style, counted, indented, outline, view
 
 _BOXES = {"pending": "[ ]", "in_progress": "[>]", "completed": "[x]", "skipped": "[-]"}
 _MOVES = {"archived": "Archived", "trashed": "Deleted", "live": "Restored"}
 
 
 @view("status", "approve")
-def _standing(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _standing(reply: Reply, style: Style) -> Iterator[str]:
     if reply["is_blocked"]:
         yield style.warning(f"Blocked: {reply.get('block_reason', 'no reason given')}")
         yield style.dim("`byheart work approve` clears it.")
@@ -30,7 +29,7 @@ def _standing(reply: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("track")
-def _tracked(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _tracked(reply: Reply, style: Style) -> Iterator[str]:
     if "issues" in reply:
         yield "\n".join(line for each in reply["issues"] for line in _issue(each, style)) or "No issues."
         yield from _more(reply, style)
@@ -50,7 +49,7 @@ def _tracked(reply: dict[str, Any], style: Style) -> Iterator[str]:
         yield from indented(indented(outline(fix, style)))
 
 
-def _issue(issue: dict[str, Any], style: Style) -> Iterator[str]:
+def _issue(issue: Reply, style: Style) -> Iterator[str]:
     hidden = ("updated_at", "updated_by", "record_id")
     rest = {name: value for name, value in issue.items() if name not in hidden}
     heading = [style.bold(f"#{rest.pop('issue_id')}"), _BOXES[rest.pop("status")], rest.pop("title")]
@@ -64,7 +63,7 @@ def _issue(issue: dict[str, Any], style: Style) -> Iterator[str]:
 
 
 @view("task")
-def _tasks(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _tasks(reply: Reply, style: Style) -> Iterator[str]:
     if "state" in reply:
         yield f"{_MOVES[reply['state']]} {counted(len(reply['tasks']), 'task')}."
     elif not reply["tasks"]:
@@ -80,11 +79,11 @@ def _tasks(reply: dict[str, Any], style: Style) -> Iterator[str]:
     yield from _more(reply, style)
 
 
-def _more(reply: dict[str, Any], style: Style) -> Iterator[str]:
+def _more(reply: Reply, style: Style) -> Iterator[str]:
     if "next_offset" in reply:
         yield style.dim(f"{reply['total']:,} in all. The next page: --offset {reply['next_offset']}")
 
 
 @view("readme")
-def _readme(reply: dict[str, Any], style: Style) -> Iterator[str]:
-    yield reply.get("content", reply.get("diff", "")).rstrip("\n")
+def _readme(reply: Reply, style: Style) -> Iterator[str]:
+    yield (reply.get("content") or reply.get("diff", "")).rstrip("\n")
