@@ -13,8 +13,8 @@ from byheart.core.app import App
 from byheart.core.dispatch import Reply, dispatch
 from byheart.core.operation import Operation, all_operations
 from byheart.doors.mcp.relay import KEY
-from byheart.doors.mcp.whereabouts import Context, Whereabouts
-from byheart.errors import ByheartError, NotFound
+from byheart.doors.mcp.whereabouts import Context, Whereabouts, ask_for_roots
+from byheart.errors import ByheartError
 from byheart.text.compact import compact_json
 from byheart.version import VERSION
 
@@ -45,6 +45,7 @@ def make_server(app: App, whereabouts_of: Callable[[Context], Whereabouts]) -> S
     server.add_notification_handler(
         "notifications/roots/list_changed", types.NotificationParams, handlers.roots_changed
     )
+    server.middleware.append(ask_for_roots)
     return server
 
 
@@ -60,11 +61,10 @@ class _Handlers:
         return types.ListToolsResult(tools=[_tool(name) for name in self._tools])
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in self._tools:
+            problem = f"There is no tool {params.name[:60]!r}. Use one of: {', '.join(self._tools)}."
+            raise MCPError(types.INVALID_PARAMS, problem)
         try:
-            if params.name not in self._tools:
-                raise NotFound(
-                    f"There is no tool {params.name[:60]!r}. Use one of: {', '.join(self._tools)}."
-                )
             reply = await self._run(context, self._tools[params.name], params.arguments or {})
         except ByheartError as error:
             return types.CallToolResult(content=[_text(str(error))], is_error=True)
@@ -88,7 +88,7 @@ class _Handlers:
     async def read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        text = await self._text_of(context, params.uri.removeprefix(RESOURCE))
+        text = await self._text_of(context, params.uri.removeprefix(RESOURCE), {"uri": params.uri})
         contents = types.TextResourceContents(uri=params.uri, text=text, mime_type="text/plain")
         return types.ReadResourceResult(contents=[contents])
 
@@ -99,16 +99,16 @@ class _Handlers:
     async def get_prompt(
         self, context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
-        text = await self._text_of(context, params.name)
+        text = await self._text_of(context, params.name, {"name": params.name})
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=_text(text))])
 
     async def roots_changed(self, context: Context, params: object) -> None:
         self._whereabouts_of(context).forget_roots()
 
-    async def _text_of(self, context: Context, name: str) -> str:
+    async def _text_of(self, context: Context, name: str, asked: dict[str, str]) -> str:
         if name not in self._texts:
             raise MCPError(
-                types.INVALID_PARAMS, f"There is no {name!r}. Use one of: {', '.join(self._texts)}."
+                types.INVALID_PARAMS, f"There is no {name!r}. Use one of: {', '.join(self._texts)}.", asked
             )
         try:
             return str((await self._run(context, self._texts[name], {})).get("text", ""))

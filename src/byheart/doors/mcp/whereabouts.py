@@ -10,8 +10,10 @@ from urllib.request import url2pathname
 
 import anyio
 from mcp import MCPError
-from mcp.server.context import ServerRequestContext
-from mcp_types import ListRootsRequest, ListRootsResult
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
+from mcp.shared.message import ServerMessageMetadata
+from mcp_types import InputRequiredResult, ListRootsRequest, ListRootsResult
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from byheart.core.call import Caller
@@ -22,6 +24,18 @@ ROOTS_SECONDS = 3
 MOST_SILENCES = 3
 # These may launch a server in their own program's folder, which is no project.
 STRAYING_CLIENTS = ("claude-ai", "kiro", "cline", "openclaw", "hermes")
+
+
+class _RootsWanted(Exception):
+    """From 2026-07-28 a server sends no requests: it replies with a question, and the client calls again."""
+
+
+async def ask_for_roots(ctx: Context, call_next: CallNext) -> HandlerResult:
+    """Middleware of the server."""
+    try:
+        return await call_next(ctx)
+    except _RootsWanted:
+        return InputRequiredResult(input_requests={"roots": ListRootsRequest()}, request_state="roots")
 
 
 class Whereabouts:
@@ -41,7 +55,7 @@ class Whereabouts:
         name = client.client_info.name[:100] if client else "mcp"
         folder = _folder(meta.get("agent-working-dir"))
         if not folder and not self._caller.project:
-            folder = await self._root(context)
+            folder = await self._root(context, name)
         return replace(
             self._caller,
             folder=folder or self._working_directory(name),
@@ -56,25 +70,46 @@ class Whereabouts:
             return folder if checkout and checkout.in_git else None
         return folder
 
-    async def _root(self, context: Context) -> str | None:
+    async def _root(self, context: Context, client: str) -> str | None:
         capabilities = context.session.client_capabilities
-        can_ask = capabilities and capabilities.roots and context.session.can_send_request
-        if self._roots is None and can_ask and self._silences < MOST_SILENCES:
+        if not (capabilities and capabilities.roots):
+            return None
+        if context.protocol_version in MODERN_PROTOCOL_VERSIONS:
+            # No notice of a change is sent, so each call would have to ask: only for want of a project.
+            folder = self._working_directory(client)
+            self._roots = [] if folder and inspect(Path(folder)) else _roots_sent_with(context)
+        elif self._roots is None and context.session.can_send_request and self._silences < MOST_SILENCES:
             self._roots = await _list_roots(context)
             self._silences += self._roots is None
         roots, here = self._roots or [], Path(self._caller.folder or "")
         return next((root for root in roots if here.is_relative_to(root)), roots[0] if roots else None)
 
 
+def _roots_sent_with(context: Context) -> list[str]:
+    params = context.params or {}
+    if not params.get("requestState") and not params.get("inputResponses"):
+        raise _RootsWanted
+    try:
+        return _folders(ListRootsResult.model_validate((params.get("inputResponses") or {}).get("roots")))
+    except ValidationError:
+        return []
+
+
 async def _list_roots(context: Context) -> list[str] | None:
     """None if the client did not answer in time."""
+    # Over HTTP an unrelated request goes to a stream that a client opens late, or never.
+    related = ServerMessageMetadata(related_request_id=context.request_id)
     try:
         with anyio.fail_after(ROOTS_SECONDS):
-            result = await context.session.send_request(ListRootsRequest(), ListRootsResult)
+            result = await context.session.send_request(ListRootsRequest(), ListRootsResult, metadata=related)
     except TimeoutError:
         return None
     except (MCPError, ValidationError):
         return []
+    return _folders(result)
+
+
+def _folders(result: ListRootsResult) -> list[str]:
     return [folder for root in result.roots if (folder := _folder(_path_of(str(root.uri))))]
 
 
