@@ -240,3 +240,17 @@ def test_a_broken_manifest_in_a_subfolder_is_reported_beside_the_draft(memory):
     make(memory, {**NODE, "starter/package.json": "{{ name }}"})
     reply = memory.readme(sections=["deps"])
     assert "zod" in reply["content"] and "starter/package.json cannot be read" in reply["notice"]
+
+
+def test_ignore_files_are_read_as_git_reads_them(memory):
+    files = {
+        ".gitignore": "!\n*.txt\n",
+        ".git/info/exclude": "clients/\n",
+        "clients/a.md": "",
+        "data/.gitignore": "!kept.txt\n",
+        "data/kept.txt": "",
+        "data/other.txt": "",
+    }
+    make(memory, NODE | files)
+    content = memory.readme(sections=["layout"])["content"]
+    assert "kept.txt" in content and "other.txt" not in content and "clients" not in content

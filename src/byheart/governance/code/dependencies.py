@@ -8,6 +8,7 @@ from typing import NamedTuple
 from byheart.governance.code.drift import Drift
 from byheart.governance.code.history import FileChange, History
 from byheart.governance.code.manifests import declared_in, plain_name
+from byheart.projects.needs import versions_agree
 
 _NAME = re.compile(r"@?[A-Za-z][\w./-]*\w|[A-Za-z]", re.ASCII)
 _VERSION = re.compile(
@@ -75,20 +76,15 @@ class Dependencies:
 
     def _version_drift(self, name: str, written: str, version: re.Match[str]) -> Drift | None:
         said, current = version[1], sorted(self._now[name])
-        if not current or any(_agree(said, each) for each in current):
+        if not current or any(versions_agree(said, each) for each in current):
             return None
         for change, versions in self._lost[name]:
-            if any(_agree(said, each) for each in versions):
+            if any(versions_agree(said, each) for each in versions):
                 new = ".".join(current[-1].split(".")[: said.count(".") + 1])
                 phrase = written + version[0]
                 what = f"went from {said} to {current[-1]} in {change.path},"
                 return Drift(written, what, change.commit, new, (phrase, phrase.removesuffix(said) + new))
         return None
-
-
-def _agree(said: str, declared: str) -> bool:
-    """As far as both go: 18 is true of 18.2.0."""
-    return all(one == other for one, other in zip(said.split("."), declared.split("."), strict=False))
 
 
 def _means_package(name: str, text: str, match: re.Match[str]) -> bool:

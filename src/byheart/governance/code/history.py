@@ -9,8 +9,8 @@ from functools import cached_property
 
 from byheart.governance.code import git
 from byheart.governance.code.definitions import SOURCE_SUFFIXES, Definition, definitions_in, names_defined
-from byheart.governance.code.manifests import is_manifest
 from byheart.governance.code.tree import MAX_FILE_BYTES, Paths, Tree, is_read, is_source
+from byheart.projects.needs import is_manifest
 from byheart.text.secrets import mask_secrets
 from byheart.text.size import shorten
 

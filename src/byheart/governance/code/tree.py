@@ -13,7 +13,8 @@ from pathlib import Path
 
 from byheart.governance.code import git
 from byheart.governance.code.definitions import SOURCE_SUFFIXES, Definition, definitions_in, without_prose
-from byheart.governance.code.manifests import declared_in, is_manifest
+from byheart.governance.code.manifests import declared_in
+from byheart.projects.needs import is_manifest
 
 MAX_FILE_BYTES = 1_000_000
 SETTINGS_SUFFIXES = (".yml", ".yaml", ".toml", ".ini", ".cfg", ".properties", ".example", ".tf", "Dockerfile")

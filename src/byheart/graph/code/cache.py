@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from byheart.graph.code.facts import FileFacts
+from byheart.projects import needs
 from byheart.stamps import Stamp
 
 
@@ -59,5 +60,5 @@ class Cache:
 def _reader_version() -> int:
     """Changes with the code and queries that make the facts, so that an upgrade reads every file again."""
     here = Path(__file__).parent
-    sources = sorted([*here.glob("*.py"), *here.glob("queries/*.scm")])
+    sources = sorted([*here.glob("*.py"), *here.glob("queries/*.scm"), Path(needs.__file__)])
     return int.from_bytes(hashlib.sha256(b"".join(file.read_bytes() for file in sources)).digest()[:3])

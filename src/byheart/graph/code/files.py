@@ -8,10 +8,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from byheart.errors import InvalidInput
 from byheart.graph.code.languages import BY_SUFFIX, suffix
+from byheart.projects.ignoring import Rules, is_ignored, outer_ignore_files, with_rules
 from byheart.stamps import Stamp, is_settled, stamp_of
 
 MAX_FILE_BYTES = 1_000_000
@@ -49,9 +48,6 @@ _GENERATED_HEADER = re.compile(
     rb"(?im)^[ \t]*(?:#|//|/?\*|--).*(?:@generated|generated.*do not (?:edit|modify)|do not edit.*generated|"
     rb"(?:file|code) (?:is|was) auto(?:matically |-)?generated)"
 )
-
-# The ignore files in force, outermost first, each with the folder that its patterns are relative to.
-Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 
 
 def is_handwritten(source: bytes) -> bool:
@@ -126,14 +122,13 @@ class WorkingCopy:
                 entries = {entry.name: entry for entry in listing if _is_plain(entry)}
         except OSError:
             entries = {}
-        sources = [] if path else [_global_ignore_file(), self._prefix + ".git/info/exclude"]
+        sources = [] if path else outer_ignore_files(self.root)
         sources += [entries[name].path for name in (".gitignore", ".byheartignore") if name in entries]
         ignore_files = {file: self._stamp(file) for file in sources}
         if known and known.ignore_files == ignore_files:
             rules = known.rules  # the same object, so that the folders below stay as they were listed
         else:
-            spec = _read_rules(sources) if sources else None
-            rules = (*inherited, (path, spec)) if spec else inherited
+            rules = with_rules(inherited, path, sources)
         folder = _Folder(stamp, ignore_files, inherited, rules, [], [])
         if path and ("pyvenv.cfg" in entries or _is_worktree(entries.get(".git"))):
             return folder
@@ -141,9 +136,9 @@ class WorkingCopy:
         for name, entry in entries.items():
             if entry.is_dir():
                 is_output = builds_here and name in _BUILD_OUTPUT and not _is_source_package(entry.path)
-                if not (is_output or _VENDORED.fullmatch(name) or _ignored(f"{path}{name}/", rules)):
+                if not (is_output or _VENDORED.fullmatch(name) or is_ignored(f"{path}{name}/", rules)):
                     folder.folders.append(f"{path}{name}/")
-            elif _is_wanted(name) and not _ignored(path + name, rules):
+            elif _is_wanted(name) and not is_ignored(path + name, rules):
                 folder.files.append(path + name)
         return folder
 
@@ -168,26 +163,3 @@ def _is_wanted(name: str) -> bool:
     ending = suffix(name)
     known = ending in BY_SUFFIX or ending in _OTHER_ENDINGS or _CONFIG_NAME.fullmatch(name)
     return bool(known) and name.isprintable() and not _GENERATED_NAME.search(name)
-
-
-def _global_ignore_file() -> str:
-    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")
-
-
-def _read_rules(files: list[str]) -> GitIgnoreSpec:
-    spec = GitIgnoreSpec([])
-    for file in filter(os.path.isfile, files):
-        for line in Path(file).read_text(encoding="utf-8-sig", errors="replace").splitlines():
-            try:
-                spec += GitIgnoreSpec.from_lines([line])
-            except (ValueError, re.error):
-                continue  # git also passes over a pattern that it cannot read
-    return spec
-
-
-def _ignored(path: str, rules: Rules) -> bool:
-    for folder, spec in reversed(rules):
-        verdict = spec.check_file(path[len(folder) :]).include
-        if verdict is not None:
-            return verdict
-    return False

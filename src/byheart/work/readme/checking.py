@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from byheart.projects.needs import versions_agree
 from byheart.text.size import shorten
 from byheart.text.terms import terms_of
 from byheart.work.readme.facts import Facts
@@ -53,7 +54,7 @@ def _missing(kind: str, names: Iterable[str]) -> list[str]:
 def _agrees(stated: str, actual: str) -> bool:
     """As far as both go: 1.2 agrees with 1.2.7, and with the range >=1.2,<2."""
     number = re.search(_NUMBER, actual)
-    return not number or all(a == b for a, b in zip(stated.split("."), number[1].split("."), strict=False))
+    return not number or versions_agree(stated, number[1])
 
 
 def _stated(readme: Readme, pattern: str) -> Iterator[tuple[int, str]]:
@@ -173,7 +174,7 @@ def _dependencies(facts: Facts, readme: Readme) -> Iterator[str]:
     for at, each, number in stated:
         if not _agrees(number, each.version):
             yield _wrong(at, f"{each.name} is {each.version}, not {number}")
-    required = [each.name for each in facts.dependencies if not each.is_optional]
+    required = [each.name for each in facts.dependencies if each.kind != "optional"]
     yield from _missing("dependencies", (name for name in required if not readme.mentions(name)))
 
 

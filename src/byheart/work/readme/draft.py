@@ -22,7 +22,8 @@ def draft(facts: Facts, language: Language, sections: Collection[str]) -> str:
         "scripts": lambda: _list(_item(name, _code(body)) for name, body in facts.scripts.items()),
         "tools": lambda: _list(_item(name, _summary(text)) for name, text in facts.tools.items()),
         "dependencies": lambda: _list(
-            f"{_code(each.name)} {_code(each.version)}".strip() + f" ({words['optional']})" * each.is_optional
+            f"{_code(each.name)} {_code(each.version)}".strip()
+            + f" ({words['optional']})" * (each.kind == "optional")
             for each in facts.dependencies
         ),
         "layout": lambda: _list(_item(folder, _summary(text)) for folder, text in facts.layout()),

@@ -6,9 +6,10 @@ import shlex
 from functools import cached_property
 from pathlib import Path
 
+from byheart.projects.needs import Need
 from byheart.text.size import CUT
 from byheart.work.readme.manifests import go_summary, read_packages
-from byheart.work.readme.package import Dependency, Package, first_sentence
+from byheart.work.readme.package import Package, first_sentence
 from byheart.work.readme.python import parse_source
 from byheart.work.readme.tools import find_tools
 from byheart.work.readme.tree import Tree
@@ -54,9 +55,9 @@ class Facts:
         return own | {f"make {target}": remark for target, remark in self.make_targets.items()}
 
     @property
-    def dependencies(self) -> list[Dependency]:
+    def dependencies(self) -> list[Need]:
         own = {each.name for each in self.packages}
-        found: dict[str, Dependency] = {}
+        found: dict[str, Need] = {}
         for each in (each for package in self.packages for each in package.dependencies):
             if each.name not in own:
                 found.setdefault(each.name, each)

@@ -1,6 +1,5 @@
 """Finding a project's packages, and reading those of Node, Rust and Go."""
 
-import configparser
 import json
 import posixpath
 import re
@@ -12,7 +11,8 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from byheart.errors import InvalidInput
-from byheart.work.readme.package import Dependency, Package, first_sentence
+from byheart.projects.needs import Need, go_module, go_name, needs_in
+from byheart.work.readme.package import Package, first_sentence
 from byheart.work.readme.python import read_python
 from byheart.work.readme.tree import Tree
 
@@ -21,7 +21,6 @@ MAX_PACKAGES = 200
 _PACKAGE = TypeAdapter(Package)
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _LIFECYCLE = re.compile("prepare|prepublishOnly|install|(?:pre|post)(?:install|publish|pack|version)")
-_GO_REQUIRE = re.compile(r"(?ms)^require\s*(\(.*?^\s*\)|[^\n]*)")
 _GO_DOC = re.compile(r"(?m)^(?://|/\*)?[ \t]*((?:Package|Command) \w+ (?:.+\n?){1,6})")
 
 
@@ -46,12 +45,7 @@ def read_node(tree: Tree, folder: str) -> Package:
         test=["bun run test" if manager == "bun" else f"{manager} test"] * ("test" in scripts),
         scripts=({name.rpartition("/")[2]: programs} if isinstance(programs, str) else programs)
         | {f"{manager} run {name}": body for name, body in scripts.items() if not _LIFECYCLE.fullmatch(name)},
-        dependencies=[
-            Dependency(name, version, group == "optionalDependencies")
-            for group in ("dependencies", "peerDependencies", "optionalDependencies")
-            for name, version in manifest.get(group, {}).items()
-        ],
-        for_development=list(manifest.get("devDependencies", {})),
+        declared=_declared(tree, f"{folder}package.json"),
     )
 
 
@@ -67,7 +61,6 @@ def read_rust(tree: Tree, folder: str) -> Package:
     for path in tree.files:
         if match := re.fullmatch(r"src/bin/([\w-]+)(?:/main)?\.rs", path.removeprefix(folder)):
             programs.setdefault(match[1], match[0])
-    groups = [manifest, *manifest.get("target", {}).values()] if own else [workspace]
     everything = " --workspace" * ("workspace" in manifest)
     return Package(
         language="Rust",
@@ -82,12 +75,7 @@ def read_rust(tree: Tree, folder: str) -> Package:
         ],
         test=[f"cargo test{everything}"],
         scripts={f"cargo run --bin {name}": path for name, path in programs.items()},
-        dependencies=[
-            _crate(name, wanted, workspace.get("dependencies", {}).get(name, {}))
-            for group in groups
-            for name, wanted in group.get("dependencies", {}).items()
-        ],
-        for_development=[*manifest.get("dev-dependencies", {}), *manifest.get("build-dependencies", {})],
+        declared=_crates(tree, folder, is_package=bool(own)),
     )
 
 
@@ -96,17 +84,26 @@ def _has_plain_program(manifest: dict[str, Any], programs: dict[str, str]) -> bo
     return manifest.get("package", {}).get("name") in programs or "src/main.rs" in programs.values()
 
 
-def _crate(name: str, wanted: Any, shared: Any) -> Dependency:
-    own, base = ({"version": each} if isinstance(each, str) else each for each in (wanted, shared))
-    return Dependency(own.get("package", name), (base | own).get("version", ""), bool(own.get("optional")))
+def _crates(tree: Tree, folder: str, *, is_package: bool) -> list[Need]:
+    """A member takes its versions from the workspace. A bare workspace needs all that it offers."""
+    shared = {each.name: each.version for each in _declared(tree, "Cargo.toml") if each.kind == "shared"}
+    return [
+        each._replace(
+            version=each.version or shared.get(each.name, ""),
+            kind="required" if each.kind == "shared" and not is_package else each.kind,
+        )
+        for each in _declared(tree, f"{folder}Cargo.toml")
+    ]
+
+
+def _declared(tree: Tree, path: str) -> list[Need]:
+    return needs_in(path, tree.text(path))
 
 
 def read_go(tree: Tree, folder: str) -> Package:
-    manifest = tree.text(f"{folder}go.mod")
-    if not (module := re.search(r'(?m)^module\s+"?([^\s"]+)', manifest)):
+    if not (module := go_module(tree.text(f"{folder}go.mod"))):
         raise ValueError("it has no module line")
-    runtime = re.search(r"(?m)^go\s+(\S+)", manifest)
-    required = re.findall(r"(?m)^[\s(]*(\S+)[ \t]+(v\d\S*)(.*)", "\n".join(_GO_REQUIRE.findall(manifest)))
+    declared = _declared(tree, f"{folder}go.mod")
     sources = [path.removeprefix(folder) for path in tree.own_files(".go") if path.startswith(folder)]
     entries = [path for path in sources if re.fullmatch(r"(?:cmd/(?:[^/]+/)?)?[^/]+", path)]
     mains = {
@@ -115,21 +112,18 @@ def read_go(tree: Tree, folder: str) -> Package:
         if re.search(r"(?ms)^package main\b.*^func main\(", text := tree.source(folder + path))
         and "build ignore" not in text
     }
-    is_published = "." in module[1].partition("/")[0]
-    library = f"go get {module[1]}" if is_published else "go build ./..."
+    is_published = "." in module.partition("/")[0]
+    library = f"go get {module}" if is_published else "go build ./..."
     return Package(
         language="Go",
         folder=folder,
-        name=re.sub(r"/v\d+$", "", module[1]).rpartition("/")[2],
+        name=go_name(module),
         description=go_summary(tree, folder),
-        runtime=f">={runtime[1]}" if runtime else "",
+        runtime="".join(f">={each.version}" for each in declared if each.kind == "runtime"),
         install=[f"go install ./{each}".rstrip("/") for each in mains] or [library],
         test=["go test ./..."],
         scripts={f"go run ./{each}".rstrip("/"): path for each, path in mains.items()},
-        dependencies=[
-            Dependency(name, version) for name, version, rest in required if "indirect" not in rest
-        ],
-        for_development=[name for name, _, rest in required if "indirect" in rest],
+        declared=declared,
     )
 
 
@@ -174,5 +168,5 @@ def _checked(read: Reader, tree: Tree, folder: str, files: str) -> Package:
         return _PACKAGE.validate_python(asdict(read(tree, folder)))
     except (ValidationError, TypeError, AttributeError, KeyError):
         raise InvalidInput(f"{files} has a field of the wrong kind. Correct it.") from None
-    except (ValueError, configparser.Error, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InvalidInput(f"{files} cannot be read: {error}. Correct it.") from None

@@ -2,13 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-
-class Dependency(NamedTuple):
-    name: str
-    version: str = ""  # as the manifest writes it
-    is_optional: bool = False
+from byheart.projects.needs import Need
 
 
 @dataclass(kw_only=True)
@@ -23,13 +18,15 @@ class Package:
     install: list[str] = field(default_factory=list)
     test: list[str] = field(default_factory=list)
     scripts: dict[str, str] = field(default_factory=dict)  # what to type, and what that runs
-    dependencies: list[Dependency] = field(default_factory=list)
-    for_development: list[str] = field(default_factory=list)
+    declared: list[Need] = field(default_factory=list)
+
+    @property
+    def dependencies(self) -> list[Need]:
+        """Those that its users get."""
+        return [each for kind in ("required", "optional") for each in self.declared if each.kind == kind]
 
     def needs(self) -> set[str]:
-        return {
-            spelling(name) for name in [*(each.name for each in self.dependencies), *self.for_development]
-        }
+        return {spelling(each.name) for each in self.declared}
 
 
 def spelling(name: str) -> str:

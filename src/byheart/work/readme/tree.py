@@ -5,9 +5,8 @@ import re
 from collections import deque
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from byheart.errors import InvalidInput
+from byheart.projects.ignoring import Rules, is_ignored, outer_ignore_files, with_rules
 
 MAX_ENTRIES = 20_000
 MAX_BYTES = 2_000_000
@@ -22,14 +21,16 @@ class Tree:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.files: dict[str, None] = {}  # relative, with forward slashes; the shallowest first
-        waiting: deque[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = deque([("", [])])
+        waiting: deque[tuple[str, Rules]] = deque([("", with_rules((), "", outer_ignore_files(root)))])
         while waiting and len(self.files) + len(waiting) < MAX_ENTRIES:
             folder, rules = waiting.popleft()
-            rules = [*rules, *self._rules_in(folder)]
-            for entry in _entries(root / folder):
+            entries = _entries(root / folder)
+            own = [each.path for each in entries if each.name == ".gitignore" and not each.is_symlink()]
+            rules = with_rules(rules, folder, own)
+            for entry in entries:
                 is_folder = entry.is_dir(follow_symlinks=False)
                 path = f"{folder}{entry.name}{'/' * is_folder}"
-                if any(spec.match_file(path[len(base) :]) for base, spec in rules):
+                if is_ignored(path, rules):
                     continue
                 if is_folder and not _FOREIGN.fullmatch(entry.name):
                     waiting.append((path, rules))
@@ -60,13 +61,6 @@ class Tree:
     def source(self, path: str) -> str:
         """For files that are only searched, where an odd one must not stop the draft."""
         return self.text(path, errors="replace")
-
-    def _rules_in(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
-        lines = self.source(f"{folder}.gitignore").splitlines()
-        try:
-            return [(folder, GitIgnoreSpec.from_lines(lines))] if lines else []
-        except (ValueError, re.error) as error:
-            raise InvalidInput(f"{folder}.gitignore cannot be read: {error}. Correct it.") from None
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:
