@@ -25,6 +25,7 @@ from byheart.wire.connect import read_card
 
 DOORS: list[type[Visitor]] = [OverStdio] * 6 + [OverPython] * 2
 PATIENCE_SECONDS = 120
+MOST_EARLY_IN_A_ROW = 4  # a client gives up on a request under which eight daemons have died
 
 
 @dataclass
@@ -81,9 +82,10 @@ def _kill_repeatedly(
     server: Server, kills: int, chance: random.Random, ledgers: list[Ledger], clients: list[Future[None]]
 ) -> None:
     """One kill in three falls on a daemon that is starting, and the others among all clients' writes."""
-    last = None
+    last, early_in_a_row = None, 0
     for _ in range(kills):
-        is_early, before = chance.random() < 1 / 3, [each.writes for each in ledgers]
+        is_early = chance.random() < 1 / 3 and early_in_a_row < MOST_EARLY_IN_A_ROW
+        early_in_a_row, before = early_in_a_row + 1 if is_early else 0, [each.writes for each in ledgers]
         deadline = time.monotonic() + PATIENCE_SECONDS
         while (card := read_card(str(server.store))) in (None, last) or not (
             is_early or all(each.writes > count + 1 for each, count in zip(ledgers, before, strict=True))

@@ -21,3 +21,15 @@ def error_named(kind: str, message: str) -> ByheartError:
     """The error that a daemon reported by its class name."""
     known = {error.__name__: error for error in (InvalidInput, NotFound, Unavailable)}
     return known.get(kind, ByheartError)(message)
+
+
+def with_cure(error: OSError) -> str:
+    """The system's complaint as a sentence, and the cure if there is a usual one."""
+    import errno
+
+    cures = {
+        (errno.ENOSPC, errno.EDQUOT, errno.EFBIG): " Free some disk space and try again.",
+        (errno.EROFS, errno.EACCES): " Make it and its folder readable and writable, and try again.",
+        (errno.ENAMETOOLONG,): " Use a shorter path.",
+    }
+    return f"{error}." + "".join(cure for numbers, cure in cures.items() if error.errno in numbers)

@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -194,7 +195,7 @@ def test_daily_backups_follow_changes_and_are_rotated(memory, monkeypatch):
     assert reasons() == ["daily", "manual"]
     memory.remember("On the same day")
     assert reasons() == ["daily", "manual"]
-    monkeypatch.setattr(backups, "now", lambda: now() + DAY + 1)
+    monkeypatch.setattr(backups, "time", SimpleNamespace(time=lambda: now() + DAY + 1))
     assert reasons() == reasons() == ["daily", "daily", "manual"]
     for day in range(8):
         memory.remember(f"Day {day}")

@@ -27,23 +27,25 @@ def old_store(tmp_path):
         yield connection, path, scripts
 
 
-def test_migrations_run_in_order_each_after_a_backup(old_store):
+def test_migrations_run_in_order_after_a_backup(old_store):
     connection, path, scripts = old_store
     (scripts / "0010_second.sql").write_text("ALTER TABLE extra ADD COLUMN b TEXT;")
     (scripts / "0002_first.sql").write_text("CREATE TABLE extra (a TEXT);")
     migrate(connection, path, scripts)
     assert connection.execute("SELECT a, b FROM extra").fetchall() == []
     backups = sorted(backups_of(path).iterdir())
-    assert [each.stem.rpartition("-")[2] for each in backups] == ["2", "10"]
+    assert [each.stem.rpartition("-")[2] for each in backups] == ["2"]
     with closing(sqlite3.connect(backups[0])) as backup:
         assert backup.execute("SELECT * FROM meta").fetchall() == [("kept", "1")]
 
 
 def test_a_failed_migration_changes_nothing(old_store):
     connection, path, scripts = old_store
-    (scripts / "0002_bad.sql").write_text("DELETE FROM meta; SELECT * FROM nowhere;")
-    with pytest.raises(Unavailable, match=r"Migration 2 .* failed and was undone"):
+    (scripts / "0002_good.sql").write_text("DELETE FROM meta;")
+    (scripts / "0003_bad.sql").write_text("SELECT * FROM nowhere;")
+    with pytest.raises(Unavailable, match=r"upgrade .* failed and was undone"):
         migrate(connection, path, scripts)
+    assert list(backups_of(path).iterdir()) == []
     assert connection.execute("SELECT * FROM meta").fetchall() == [("kept", "1")]
     assert connection.execute("SELECT * FROM migrations").fetchall() == [(1,)]
 

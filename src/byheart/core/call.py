@@ -38,8 +38,15 @@ class Call:
     """The first argument of every operation."""
 
     def __init__(
-        self, app: App, caller: Caller, progress: Progress = no_progress, *, names_project: bool = False
+        self,
+        app: App,
+        caller: Caller,
+        progress: Progress = no_progress,
+        *,
+        names_project: bool = False,
+        key: str | None = None,
     ) -> None:
+        self.key = key  # the same when the request is sent again
         self.names_project = names_project  # in its own arguments, not by where the caller is
         self.app = app
         self.caller = caller

@@ -13,7 +13,7 @@ from byheart.core.call import Call, Caller, Progress, no_progress
 from byheart.core.extensions import hourly
 from byheart.core.masking import masked
 from byheart.core.operation import Operation
-from byheart.errors import ByheartError, InvalidInput
+from byheart.errors import ByheartError, InvalidInput, with_cure
 from byheart.store.database import Store
 from byheart.text.compact import compact_json
 
@@ -42,7 +42,7 @@ def dispatch(
             raise InvalidInput("project: give a folder or the name of a known project, as text.")
         caller = replace(caller, project=project)
     try:
-        call = Call(app, caller, progress, names_project=bool(project))
+        call = Call(app, caller, progress, names_project=bool(project), key=key)
         arguments = operation.arguments.check(given, positional)
         run = _prepared(operation, call, arguments)
         return (
@@ -51,7 +51,7 @@ def dispatch(
     except ByheartError:
         raise
     except OSError as error:
-        raise ByheartError(f"{operation.name} failed: {error}.") from error
+        raise ByheartError(f"{operation.name} failed: {with_cure(error)}") from error
     except Exception as error:
         log.exception("%s failed", operation.name)
         raise ByheartError(

@@ -14,7 +14,9 @@ from byheart.core.extensions import health_checks
 from byheart.core.operation import operation
 from byheart.errors import ByheartError
 from byheart.health import Check
+from byheart.memories.dates import utc_text
 from byheart.search.embedder import Embedder
+from byheart.store.clock import LONGEST_HOLD_SECONDS
 from byheart.store.memory import LIVE_MEMORIES
 from byheart.store.sqlite import damaged
 from byheart.version import VERSION
@@ -90,6 +92,20 @@ def _check_store(app: App) -> Iterator[Check]:
             detail,
             "" if private else f"Run: chmod 700 {shlex.quote(str(store.path.parent))}",
         )
+
+
+@health_checks
+def _check_clock(app: App) -> Iterator[Check]:
+    future = time.time() + LONGEST_HOLD_SECONDS
+    [(count, last)] = app.store.query(
+        "SELECT COUNT(*), MAX(stated_at) FROM memories WHERE state = 'live' AND stated_at > ?", [future]
+    )
+    if count:
+        detail = f"notes dated as late as {utc_text(last)} ({count} of them) pass for newer than today's"
+        cure = (
+            "Set the computer's clock right. If it is right, save those notes again, which dates them anew."
+        )
+        yield Check("clock", False, detail, cure)
 
 
 @health_checks

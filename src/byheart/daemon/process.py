@@ -20,11 +20,11 @@ from byheart.core.operation import all_operations
 from byheart.daemon.activity import Activity
 from byheart.daemon.local import LocalServer
 from byheart.daemon.network import Network
-from byheart.errors import ByheartError
-from byheart.paths import make_private_folders, run_file
+from byheart.errors import ByheartError, with_cure
+from byheart.paths import data_folder, make_private_folders, run_file
 from byheart.settings import Settings
 from byheart.version import VERSION
-from byheart.wire.lifecycle import READY
+from byheart.wire.lifecycle import CANNOT_START, DAEMON_LOCK, READY
 
 LOG_FILE = "byheart.log"
 TICK_SECONDS = 20
@@ -41,12 +41,14 @@ def run(*, detached: bool) -> int:
     try:
         settings = Settings.load()
         make_private_folders(str(settings.home))
-        with FileLock(run_file(str(settings.home), "daemon.lock"), timeout=3, poll_interval=0.02):
+        with FileLock(run_file(str(settings.home), DAEMON_LOCK), timeout=3, poll_interval=0.02):
             _serve(App(settings), detached)
     except Timeout:
         print("Another daemon holds this data folder. Run `byheart stop` first.", file=sys.stderr)
-    except (ByheartError, OSError) as error:
-        print(f"The daemon cannot start: {error}", file=sys.stderr)
+    except ByheartError as error:
+        print(f"{CANNOT_START}: {error}", file=sys.stderr)
+    except OSError as error:
+        print(f"{CANNOT_START} in {data_folder()}: {with_cure(error)}", file=sys.stderr)
     return 1
 
 

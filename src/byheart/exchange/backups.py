@@ -1,12 +1,12 @@
 """Backups: made while the store is in use, verified, and rotated."""
 
-import re
+import os
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypedDict
@@ -21,15 +21,15 @@ from byheart.health import Check
 from byheart.memories.dates import DAY, utc_text
 from byheart.settings import Options
 from byheart.store.changes import last_position
-from byheart.store.clock import now
 from byheart.store.database import STORE_FILE, Reader, Store
-from byheart.store.sqlite import back_up, backups_of, damaged
+from byheart.store.sqlite import back_up, backup_files, backups_of, damaged, stamp_and_reason
 
-MANUAL, DAILY = "manual", "daily"
+MANUAL, DAILY, BEFORE_RESTORE = "manual", "daily", "before-restore"
 SAFETY_COPIES_KEPT = 5
 QUIET_START_SECONDS = 60
-STAGING, DRAFT_SECONDS = "restoring-", 3600
-_NAME = re.compile(r"(\d{8}-\d{6}\.\d{3})-([a-z-]+?)(?:-\d+)?\.db")
+DRAFT_SECONDS = 3600
+STAGING = "restoring-"
+OWN_STAGING = f"{STAGING}{os.getpid()}-"
 
 
 class BackupOptions(Options):
@@ -38,6 +38,7 @@ class BackupOptions(Options):
 
 class Backup(NamedTuple):
     path: Path
+    rank: float  # later backups have higher ones
     made_at: float
     reason: str
 
@@ -68,15 +69,15 @@ def backup_list(call: Call) -> Listed:
 
 def backups_in(home: Path) -> list[Backup]:
     """Newest first. It needs no store, which may be damaged."""
-    found = map(_backup_at, backups_of(home / STORE_FILE).glob("*.db"))
-    return sorted(found, key=lambda backup: backup.made_at, reverse=True)
+    found = map(_backup_at, backup_files(home / STORE_FILE))
+    return sorted(found, key=lambda backup: backup.rank, reverse=True)
 
 
 def _backup_at(path: Path) -> Backup:
-    if not (name := _NAME.fullmatch(path.name)):
-        return Backup(path, path.stat().st_mtime, MANUAL)
-    made_at = datetime.strptime(name[1], "%Y%m%d-%H%M%S.%f").replace(tzinfo=UTC)
-    return Backup(path, made_at.timestamp(), name[2])
+    """A stamp runs ahead after the clock was set back, and a file's time after a purge has rewritten it."""
+    modified = path.stat().st_mtime
+    stamp, reason = stamp_and_reason(path) or (modified, MANUAL)
+    return Backup(path, stamp, min(stamp, modified), reason)
 
 
 def _described(backup: Backup) -> Described:
@@ -139,6 +140,7 @@ def _back_up_when_quiet(app: App) -> None:
 
 
 def back_up_daily(app: App) -> None:
+    _drop_drafts(app.settings.home)
     kept = BackupOptions.load(app.settings.home).daily_backups
     if kept and not app.store.member and _is_due(app):
         make_backup(app.store, DAILY)
@@ -147,20 +149,22 @@ def back_up_daily(app: App) -> None:
         if count := kept if reason == DAILY else SAFETY_COPIES_KEPT:
             for old in [each for each in backups if each.reason == reason][count:]:
                 old.path.unlink()
-    _drop_drafts(app.settings.home)
 
 
 def _drop_drafts(home: Path) -> None:
     """What a crash left of a backup or a restore."""
-    for draft in [*home.glob(f"{STAGING}*"), *backups_of(home / STORE_FILE).glob("*.partial*")]:
-        if now() - draft.stat().st_mtime > DRAFT_SECONDS:
-            (shutil.rmtree if draft.is_dir() else Path.unlink)(draft)
+    for folder in home.glob(f"{STAGING}*"):
+        if not folder.name.startswith(OWN_STAGING):
+            shutil.rmtree(folder)
+    for draft in backups_of(home / STORE_FILE).glob("*.partial*"):
+        if abs(time.time() - draft.stat().st_mtime) > DRAFT_SECONDS:
+            draft.unlink()
 
 
 def _is_due(app: App) -> bool:
     """A store that has not changed gets no new backup, which would only push out an older one."""
     last = next((each for each in backups_in(app.settings.home) if each.reason == DAILY), None)
-    if last and 0 <= now() - last.made_at < DAY:
+    if last and 0 <= time.time() - last.made_at < DAY:
         return False
     with app.store.snapshot() as reader:
         return last_position(reader) != (_position_of(last.path) if last else 0)

@@ -13,7 +13,15 @@ from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput, NotFound, Unavailable
-from byheart.exchange.backups import STAGING, backups_in, damaged_folder, fault_in, keep_safe, read_only
+from byheart.exchange.backups import (
+    BEFORE_RESTORE,
+    OWN_STAGING,
+    backups_in,
+    damaged_folder,
+    fault_in,
+    keep_safe,
+    read_only,
+)
 from byheart.search.embedder import IN_USE, Embedder
 from byheart.search.indexes import index_of
 from byheart.store.changes import log_change
@@ -22,11 +30,12 @@ from byheart.store.database import STORE_FILE, Store, new_id
 from byheart.store.memory import LIVE_MEMORIES
 from byheart.store.records import TABLES
 from byheart.store.scrub import ADD_TOMBSTONE, scrub
-from byheart.store.sqlite import backups_of, connect
+from byheart.store.sqlite import backups_of, connect, explained, is_damage
 
+Receipt = dict[str, str | None]
 NEWEST = "latest"
 DAMAGED_IN_USE = "The store was damaged while it was open. Run `byheart stop`, then restore again."
-_DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+LAST_RESTORE = "last_restore"
 
 
 class Restored(TypedDict):
@@ -42,28 +51,45 @@ def backup_restore(
     """Replace the store with a backup, after backing up what it replaces. Purged notes stay purged."""
     if call.app.settings.database_url:
         call.store.require_file("Restoring a backup")
-    app, source = call.app, _chosen(call, backup)
+    store = _open_unless_damaged(call.app)
+    if not (store and _is_done(store, call.key)):
+        _restore(call, store, _chosen(call, backup))
+    call.app.service(Embedder).wake()
+    last = call.store.meta(LAST_RESTORE)
+    [(memories,)] = call.store.query(LIVE_MEMORIES, [now()])
+    return Restored(restored=last["restored"], memories=memories, replaced=last["replaced"])
+
+
+def _is_done(store: Store, key: str | None) -> bool:
+    """Whether the request was carried out by a daemon that died before it could say so."""
+    with suppress(Unavailable):  # a damaged store may not know
+        return bool(key) and (store.meta(LAST_RESTORE) or {}).get("key") == key
+    return False
+
+
+def _restore(call: Call, store: Store | None, source: Path) -> None:
+    home, receipt = call.app.settings.home, {"key": call.key, "restored": str(source)}
     if fault := fault_in(source):
         raise InvalidInput(
             f"backup: {source} cannot be restored ({fault}), and nothing was changed. "
             "Choose another from `byheart backup list`."
         )
-    with tempfile.TemporaryDirectory(dir=app.settings.home, prefix=STAGING) as folder:
-        staged = _stage(source, Path(folder, STORE_FILE))
-        with closing(staged):
-            _honour_purges(staged, (each.path for each in backups_in(app.settings.home)))
-            store = _open_unless_damaged(app)
-            replaced = _replace_open(app, store, staged) if store else _replace_unreadable(app, staged)
-    app.service(Embedder).wake()
-    [(memories,)] = app.store.query(LIVE_MEMORIES, [now()])
-    return Restored(restored=str(source), memories=memories, replaced=str(replaced))
+    with (
+        tempfile.TemporaryDirectory(dir=home, prefix=OWN_STAGING) as folder,
+        closing(_stage(source, Path(folder, STORE_FILE))) as staged,
+    ):
+        _honour_purges(staged, (each.path for each in backups_in(home)))
+        if store:
+            _replace_open(call.app, store, staged, receipt)
+        else:
+            _replace_unreadable(home / STORE_FILE, staged, receipt)
 
 
 def _chosen(call: Call, name: str) -> Path:
-    backups = [each.path for each in backups_in(call.app.settings.home)]
-    named = backups if name == NEWEST else [each for each in backups if name in (each.name, each.stem)]
-    if named:
-        return named[0]
+    """The newest is never what a restore set aside, or restoring twice would undo the first time."""
+    for each in backups_in(call.app.settings.home):
+        if name in (each.path.name, each.path.stem) or (name == NEWEST and each.reason != BEFORE_RESTORE):
+            return each.path
     if name != NEWEST and (path := call.path(Path(name), "backup")).is_file():
         return path
     raise NotFound(f"backup: there is no backup {name!r}. `byheart backup list` shows those that exist.")
@@ -71,9 +97,9 @@ def _chosen(call: Call, name: str) -> Path:
 
 def _stage(source: Path, path: Path) -> Store:
     """A copy of the backup, opened and so migrated."""
-    with read_only(source) as backup, closing(connect(path)) as copy:
-        backup.backup(copy)
     try:
+        with explained(path), read_only(source) as backup, closing(connect(path)) as copy:
+            backup.backup(copy)
         return Store(path)
     except Unavailable as error:
         raise Unavailable(str(error).replace(str(path), str(source))) from error
@@ -83,21 +109,17 @@ def _open_unless_damaged(app: App) -> Store | None:
     try:
         return app.store
     except Unavailable as error:
-        if _is_damage(error):
+        if is_damage(error):
             return None
         raise
 
 
-def _is_damage(error: Unavailable) -> bool:
-    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
-
-
-def _replace_open(app: App, store: Store, staged: Store) -> Path:
+def _replace_open(app: App, store: Store, staged: Store, receipt: Receipt) -> None:
     with store.exclusive() as live:
         try:
-            replaced = keep_safe(store, "before-restore")
+            replaced = keep_safe(store, BEFORE_RESTORE)
         except Unavailable as error:
-            if _is_damage(error):
+            if is_damage(error):
                 raise Unavailable(DAMAGED_IN_USE) from error
             raise
         _honour_purges(staged, [replaced])
@@ -105,27 +127,32 @@ def _replace_open(app: App, store: Store, staged: Store) -> Path:
             _continue_log(staged, replaced)
         else:  # how far the backup's device numbered its changes is unknown, and none may be used twice
             staged.become_new_device()
+        _mark_restored(staged, receipt, replaced)
         with staged.snapshot() as reader:
             reader.connection.backup(live)
         store.device = staged.device
-        store.set_meta("restored_at", now())  # a commit, for whatever watches the count of them
+        store.commits += 1
         index_of(app).rebuild()
-    return replaced
 
 
-def _replace_unreadable(app: App, staged: Store) -> Path:
+def _replace_unreadable(path: Path, staged: Store, receipt: Receipt) -> None:
     """Nothing has the file open. It is copied, not moved, or a call meanwhile would make an empty store."""
-    path = app.settings.home / STORE_FILE
-    staged.become_new_device()
-    staged.close()
     kept = damaged_folder(path) / f"{new_id()}-{STORE_FILE}"
+    staged.become_new_device()
+    _mark_restored(staged, receipt, kept)
+    staged.close()
     shutil.copyfile(path, kept)
     for suffix in ("-wal", "-shm"):
         with suppress(FileNotFoundError):
             Path(f"{path}{suffix}").replace(f"{kept}{suffix}")
     staged.path.chmod(0o600)
     staged.path.replace(path)
-    return kept
+
+
+def _mark_restored(staged: Store, receipt: Receipt, replaced: Path) -> None:
+    """Before it takes the store's place, so that no crash can leave a restore that sync does not know of."""
+    staged.set_meta("restored_at", now())
+    staged.set_meta(LAST_RESTORE, {**receipt, "replaced": str(replaced)})
 
 
 def _honour_purges(staged: Store, copies: Iterable[Path]) -> None:

@@ -26,10 +26,17 @@ Action = Literal[
     "skills",
     "undo",
 ]
+REPORTS = ("overview", "profile", "audit", "skills")  # long, and harmless to repeat
 AUDIT_TOKENS = 8000
 
 
-@operation("write", atomic=False, tool="extra", commands=["review"], positional=["action", "ids"])
+@operation(
+    "write",
+    reads_when=lambda given: given["action"] in REPORTS,
+    tool="extra",
+    commands=["review"],
+    positional=["action", "ids"],
+)
 def review(
     call: Call,
     action: Action = "overview",

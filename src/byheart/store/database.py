@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from byheart.errors import Unavailable
 from byheart.store.migrate import migrate
-from byheart.store.sqlite import connect, explained
+from byheart.store.sqlite import connect, explained, refuse_if_emptied
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
@@ -70,7 +70,9 @@ class Store:
         return str(self.path)
 
     def _open(self) -> None:
-        if not self.path.exists():
+        if self.path.exists():
+            refuse_if_emptied(self.path)
+        else:
             self.path.touch(mode=0o600)
         with explained(self.path):
             self._writer = Reader(connect(self.path))

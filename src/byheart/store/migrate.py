@@ -1,10 +1,10 @@
-"""Numbered migrations. Each follows a backup, and commits together with the record that it ran."""
+"""Numbered migrations. Those that are due follow a backup, and commit together or not at all."""
 
 import sqlite3
 from pathlib import Path
 
 from byheart.errors import Unavailable
-from byheart.store.sqlite import back_up
+from byheart.store.sqlite import back_up, explained
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -21,17 +21,23 @@ def migrate(connection: sqlite3.Connection, store_file: Path, folder: Path = MIG
         raise Unavailable(
             f"The store {store_file} was written by a newer byheart. Upgrade byheart to open it."
         )
-    for number in sorted(scripts.keys() - applied):
-        if applied:
-            back_up(connection, store_file, f"before-migration-{number}")
-        script = scripts[number].read_text(encoding="utf-8")
-        try:
-            connection.executescript(
-                f"BEGIN IMMEDIATE; {script}\nINSERT INTO migrations VALUES ({number}); COMMIT;"
-            )
-        except sqlite3.Error as error:
-            connection.rollback()
-            raise Unavailable(
-                f"Migration {number} of {store_file} failed and was undone: {error}. "
-                "Check the disk's free space, or go back to the previous byheart."
-            ) from error
+    if not (due := sorted(scripts.keys() - applied)):
+        return
+    backup = back_up(connection, store_file, f"before-migration-{due[0]}") if applied else None
+    steps = "".join(
+        f"{scripts[number].read_text(encoding='utf-8')}\nINSERT INTO migrations VALUES ({number});"
+        for number in due
+    )
+    try:
+        with explained(store_file):
+            connection.executescript(f"BEGIN IMMEDIATE; {steps} COMMIT;")
+    except (sqlite3.Error, Unavailable) as error:
+        connection.rollback()
+        if backup:  # the store is as it was, and every call tries again
+            backup.unlink()
+        if isinstance(error, Unavailable):
+            raise
+        raise Unavailable(
+            f"The upgrade of {store_file} failed and was undone: {error}. "
+            "Please report it, and go back to the previous byheart."
+        ) from error

@@ -13,6 +13,7 @@ from byheart.sync.settings import S3, Link, link_file, read_link, write_link
 from byheart.sync.syncer import Round, Syncer
 from byheart.sync.vault import Unreadable, Vault, is_marker
 
+INIT_REQUEST = "init_request"
 _BUCKET = re.compile(r"s3://[a-z0-9][\w.-]*(/[\w.=+ /-]*)?", re.IGNORECASE)
 
 
@@ -20,6 +21,8 @@ def init(call: Call, place: str, bucket: dict[str, str | None]) -> str:
     syncer, home = call.app.service(Syncer), call.app.settings.home
     with syncer.turn:
         if present := read_link(home):
+            if call.key and call.store.meta(INIT_REQUEST) == call.key:  # sent again, after a crash
+                return _key_after_a_round(call, present)
             raise InvalidInput(
                 f"This device already syncs with {present.place}. `byheart sync rotate` makes a new key; "
                 "to use another place, run `byheart sync leave` first."
@@ -34,11 +37,16 @@ def init(call: Call, place: str, bucket: dict[str, str | None]) -> str:
                 f"place: {link.place} is in use by byheart already. Run `byheart sync join` with its key, "
                 "or choose another place."
             )
+        call.store.set_meta(INIT_REQUEST, call.key)
         vault.mark()
         _adopt(call, link)
-        with suppress(Unavailable):  # the key must be shown whatever happens; the round is tried again
-            syncer.run(call)
-        return link.key
+        return _key_after_a_round(call, link)
+
+
+def _key_after_a_round(call: Call, link: Link) -> str:
+    with suppress(Unavailable):  # the key must be shown whatever happens; the round is tried again
+        call.app.service(Syncer).run(call)
+    return link.key
 
 
 def join(call: Call, place: str, key: str, bucket: dict[str, str | None]) -> Round:
@@ -75,9 +83,7 @@ def rotate(call: Call) -> str:
                     journal.append(call.store, new, "snapshot", entries)
         new.mark()
         write_link(call.app.settings.home, new.link)
-        with suppress(Unavailable):
-            syncer.run(call)
-        return new.link.key
+        return _key_after_a_round(call, new.link)
 
 
 def leave(call: Call) -> None:

@@ -7,6 +7,7 @@ import os
 import socket
 import time
 
+from byheart.errors import Unavailable
 from byheart.paths import run_file
 from byheart.version import VERSION
 from byheart.wire.channel import Channel
@@ -63,6 +64,12 @@ def greet(
         if channel.receive() == {"proof": card["proof"]}:
             channel.send({"version": VERSION, **hello})
             return channel
+    except PermissionError as error:  # the daemon may be well, so it must not be replaced
+        channel.close()
+        raise Unavailable(
+            f"This program may not connect to the daemon at {address}: {error}. "
+            "Let it through its sandbox, or make the data folder and everything in it writable."
+        ) from error
     except (OSError, ValueError):
         pass
     channel.close()

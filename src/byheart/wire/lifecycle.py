@@ -4,19 +4,19 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from byheart.errors import Unavailable
+from byheart.errors import Unavailable, with_cure
 from byheart.paths import make_private_folders, run_file
 from byheart.wire.channel import Channel
 from byheart.wire.connect import greet, is_older, read_card
 
-READY = "ready"
+DAEMON_LOCK = "daemon.lock"
+READY, CANNOT_START = "ready", "The daemon cannot start"
 START_SECONDS = 30
-STOP_SECONDS = 10
+TURN_SECONDS = 2 * START_SECONDS
 ATTEMPTS = 3
 
 
@@ -24,13 +24,16 @@ def start_daemon(home: str, hello: dict[str, object], failed: dict[str, Any] | N
     """`failed` is the card that the caller has just tried, if any."""
     complaint = ""
     with _turn(home):
-        for _ in range(ATTEMPTS):
+        for attempt in range(ATTEMPTS):
             card = read_card(home)
             if card and card != failed and not is_older(card) and (channel := greet(card, hello)):
                 return channel
             if card:
-                _end(card, politely=is_older(card))
-            complaint = _spawn(home)
+                _end(home, card, politely=is_older(card))
+            if attempt:
+                _end_unlisted(home)
+            if (complaint := _spawn(home)).startswith(CANNOT_START):
+                break
             if (card := read_card(home)) and (channel := greet(card, hello)):
                 return channel
     raise Unavailable(complaint or f"The daemon does not answer. See the log in {home}.")
@@ -39,59 +42,63 @@ def start_daemon(home: str, hello: dict[str, object], failed: dict[str, Any] | N
 def stop_daemon(home: str) -> bool:
     """Returns once the daemon has gone, and tells whether there was one."""
     if read_card(home) is None:
-        return False
+        return os.path.exists(run_file(home, DAEMON_LOCK)) and _end_unlisted(home)
     with _turn(home):
         card = read_card(home)
-        return card is not None and _end(card, politely=True)
+        return (card is not None and _end(home, card, politely=True)) or _end_unlisted(home)
 
 
 @contextmanager
 def _turn(home: str) -> Iterator[None]:
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
+    lock = FileLock(run_file(home, "start.lock"), timeout=TURN_SECONDS, poll_interval=0.01)
     try:
         make_private_folders(home)
-        with FileLock(run_file(home, "start.lock"), timeout=2 * START_SECONDS, poll_interval=0.01):
-            yield
+        lock.acquire()
+    except Timeout as error:
+        raise Unavailable(
+            f"Another byheart command has been starting or stopping the daemon of {home} for "
+            f"{TURN_SECONDS} seconds. Resume or end that command, and try again."
+        ) from error
     except OSError as error:
         raise Unavailable(
-            f"The data folder {home} cannot be used: {error}. Make it writable, or set BYHEART_HOME."
+            f"The data folder {home} cannot be used: {with_cure(error)} BYHEART_HOME can name another."
         ) from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
-def _end(card: dict[str, Any], *, politely: bool) -> bool:
-    import psutil
+def _end(home: str, card: dict[str, Any], *, politely: bool) -> bool:
+    from byheart.wire import processes
 
-    def is_running() -> bool:
-        """The start time tells our daemon from a later process with the same id."""
-        with suppress(psutil.Error):
-            process = psutil.Process(card["pid"])
-            ours = abs(process.create_time() - card["started"]) < 2 and "byheart" in " ".join(
-                process.cmdline()
-            )
-            return ours and process.status() != psutil.STATUS_ZOMBIE
-        return False
-
-    def wait() -> None:
-        deadline = time.monotonic() + STOP_SECONDS
-        while is_running() and time.monotonic() < deadline:
-            time.sleep(0.01)
-
-    if not is_running():
+    if not (daemon := processes.named_by(card, run_file(home, DAEMON_LOCK))):
         return False
     if politely and (channel := greet(card, {"door": "stop"})):
-        wait()
+        processes.await_end(daemon)
         channel.close()
-    if is_running():
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(card["pid"]).kill()
-        wait()
+    processes.kill(daemon)
     return True
+
+
+def _end_unlisted(home: str) -> bool:
+    """A daemon that no card names: it hung while starting, or its card was deleted."""
+    from byheart.wire import processes
+
+    daemons = processes.holding(run_file(home, DAEMON_LOCK))
+    for daemon in daemons:
+        processes.kill(daemon)
+    return bool(daemons)
 
 
 def _spawn(home: str) -> str:
     """Run a detached daemon and wait for its first line. Returns its complaint, if it made one."""
-    process = _detached([sys.executable, "-P", "-X", "utf8", "-m", "byheart.daemon"], home)
+    try:
+        process = _detached([sys.executable, "-P", "-X", "utf8", "-m", "byheart.daemon"], home)
+    except OSError as error:
+        return f"{CANNOT_START}: {error}. If byheart was moved or upgraded, restart this program."
     said: list[str] = []
 
     def listen() -> None:

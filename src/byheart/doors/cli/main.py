@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from byheart.errors import ByheartError, InvalidInput
+from byheart.errors import ByheartError, InvalidInput, with_cure
 from byheart.paths import data_folder
 
 TYPE_CHECKING = False
@@ -27,15 +27,22 @@ def main() -> int:
             return int(command.main(rest))
         return run_in_daemon([name, *rest])
     except ByheartError as error:
-        from byheart.doors.cli.terminal import inert
-
-        print(f"byheart: {inert(str(error))}", file=sys.stderr)
+        _complain(str(error))
         return 2 if isinstance(error, InvalidInput) else 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # such as `byheart recall | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        _complain(with_cure(error))
+        return 1
+
+
+def _complain(message: str) -> None:
+    from byheart.doors.cli.terminal import inert
+
+    print(f"byheart: {inert(message)}", file=sys.stderr)
 
 
 def local_command(name: str) -> ModuleType | None:

@@ -41,11 +41,12 @@ def _at_rest(home: str) -> dict[str, Any]:
 def _own_counts(home: Path) -> dict[str, Any]:
     from byheart.store.database import STORE_FILE
     from byheart.store.memory import LIVE_MEMORIES, UNEMBEDDED_MEMORIES
-    from byheart.store.sqlite import connect, explained
+    from byheart.store.sqlite import connect, explained, refuse_if_emptied
 
     memories = pending = 0
     path = home / STORE_FILE
     if path.exists():
+        refuse_if_emptied(path)
         with explained(path), closing(connect(path)) as connection:
             if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'memories'").fetchone():
                 [(memories,)] = connection.execute(LIVE_MEMORIES, [time.time()])
