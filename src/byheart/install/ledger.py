@@ -109,15 +109,18 @@ def read(path: Path) -> bytes | None:
 
 def write(path: Path, content: bytes | None, new_mode: int) -> None:
     """Replaces a file in one step, keeping its permissions and owner. None deletes it."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.byheart-draft")
+    if os.path.lexists(draft):  # a command was killed; the ledger's lock keeps out any other
+        draft.unlink()
     if content == read(path):
         return
     if content is None:
         path.unlink()
         return
-    path = path.resolve()
+    path = target
     path.parent.mkdir(parents=True, exist_ok=True)
     old = path.stat() if path.exists() else None
-    draft = path.with_name(f".{path.name}.byheart-{os.urandom(4).hex()}")
     try:
         with open(
             draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else new_mode)

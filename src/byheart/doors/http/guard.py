@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import cached_property
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -10,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from byheart.console.access import Access, Session
 from byheart.console.signin import SIGN_IN_PATH
-from byheart.core.app import App
+from byheart.core.app import App, guarded
 from byheart.doors.http.token import read_token
 
 Visit = Callable[[], AbstractContextManager[None]]
@@ -22,7 +23,11 @@ KEY_HEADER = "byheart-key"
 class Guard:
     def __init__(self, inner: ASGIApp, app: App, visit: Visit) -> None:
         self._inner, self._app, self._visit = inner, app, visit
-        self._token = read_token(app.settings.home).encode()
+        guarded(lambda: self._token)  # on a full disk, say, the other doors must still open
+
+    @cached_property
+    def _token(self) -> bytes:
+        return read_token(self._app.settings.home).encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
