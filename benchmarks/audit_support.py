@@ -46,7 +46,7 @@ def scratch_memory(work: Path) -> Iterator[tuple[Memory, Path]]:
         for folder in (home, data, project):
             folder.mkdir()
         with patch.dict(os.environ, HOME=str(home), USERPROFILE=str(home)):
-            subprocess.run(["git", "init", "--quiet"], cwd=project, check=True)
+            git(project, "init")
             all_operations()
             app = App(Settings(home=data, model_dir=Ours.models_in(work)))
             try:
@@ -55,18 +55,14 @@ def scratch_memory(work: Path) -> Iterator[tuple[Memory, Path]]:
                 app.close()
 
 
+def git(project: Path, *arguments: str) -> None:
+    settings = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
+    subprocess.run(["git", *settings, *arguments], cwd=project, check=True, capture_output=True)
+
+
 def commit_all(project: Path, message: str) -> None:
-    git = [
-        "git",
-        "-c",
-        "user.name=benchmark",
-        "-c",
-        "user.email=benchmark@example.invalid",
-        "-c",
-        "gc.auto=0",
-    ]
-    subprocess.run([*git, "add", "--all"], cwd=project, check=True)
-    subprocess.run([*git, "commit", "--quiet", "--allow-empty", "-m", message], cwd=project, check=True)
+    git(project, "add", "--all")
+    git(project, "commit", "--allow-empty", "-m", message)
 
 
 def ratios(outcomes: Iterable[tuple[bool, bool]]) -> str:
