@@ -4,7 +4,8 @@ import json
 import os
 import time
 from collections import Counter
-from datetime import timedelta
+from datetime import date, datetime, timedelta, tzinfo
+from itertools import repeat
 from typing import Annotated, NotRequired, TypedDict
 
 from pydantic import Field
@@ -14,9 +15,10 @@ from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.governance.audit.ledger import counts_by_kind
-from byheart.governance.notes import marks, within
+from byheart.governance.census import QUARTER_HOUR, LiveNotes
+from byheart.governance.notes import marks
 from byheart.governance.tags import Counted, list_tags, tally
-from byheart.memories.dates import DAY, local_day, utc_text
+from byheart.memories.dates import local_day, utc_text
 from byheart.memories.fields import Label, ReadScope
 from byheart.memories.scope import projects_to_read
 from byheart.projects.registry import PROJECTS
@@ -26,8 +28,6 @@ from byheart.store.memory import IS_NOTE, State
 from byheart.text.size import title_of
 
 CHARTED_DAYS = 60
-# Every time zone is a whole number of these from UTC.
-QUARTER_HOUR = 900
 COUNTED_STATES: tuple[State, ...] = ("live", "waiting", "archived", "trashed")
 
 
@@ -84,7 +84,7 @@ def pulse(
     if revision == since:
         return reply
     scopes = [project_id, None] if project_id else None
-    findings = sum(number for kind, number in counts_by_kind(call.store, scopes).items() if kind != "waiting")
+    findings = sum(number for kind, number in counts_by_kind(call.app, scopes).items() if kind != "waiting")
     projects = PROJECTS.select(call.store, "ORDER BY LOWER(name), id")
     return {
         **reply,
@@ -97,34 +97,30 @@ def pulse(
 def memory_statistics(call: Call, scope: ReadScope = "all") -> Statistics:
     """Count the notes by state, and the live ones by day, type, assistant, tag and subject."""
     projects = projects_to_read(call, scope)
-    clause, parameters = within(projects, ["live"])
-    rows = call.store.query(
-        f"SELECT type, agent, COUNT(*) FROM memories {clause} GROUP BY type, agent", parameters
-    )
+    notes = call.app.service(LiveNotes)
     return Statistics(
         states={
             state: count(call.app, Filter(projects=projects, states=[state])) for state in COUNTED_STATES
         },
         days=_by_day(call, projects),
-        types=tally((kind, number) for kind, _, number in rows),
-        agents=tally((agent, number) for _, agent, number in rows if agent),
+        types=tally(notes.total("type", projects)),
+        agents=tally(notes.total("agent", projects)),
         **list_tags(call, scope),
     )
 
 
 def _by_day(call: Call, projects: list[str | None] | None) -> list[Counted]:
-    clause, parameters = within(projects, ["live"])
-    rows = call.store.query(
-        f"SELECT CAST(stated_at / {QUARTER_HOUR} AS INTEGER), COUNT(*) FROM memories {clause}"
-        " AND stated_at BETWEEN ? AND ? GROUP BY 1",
-        [*parameters, time.time() - (CHARTED_DAYS + 1) * DAY, time.time() + DAY],
-    )
-    counts: Counter[str] = Counter()
-    for quarter, number in rows:
-        counts[local_day(quarter * QUARTER_HOUR, call.zone).isoformat()] += number
     today = local_day(time.time(), call.zone)
-    days = [(today - timedelta(ago)).isoformat() for ago in reversed(range(CHARTED_DAYS))]
-    return [Counted(name=day, count=counts[day]) for day in days]
+    days = [today - timedelta(ago) for ago in reversed(range(CHARTED_DAYS))]
+    with call.app.service(LiveNotes).current(projects) as by_project:
+        counts = [its["quarter"] for its in by_project.values()]
+        return [Counted(name=day.isoformat(), count=_on_day(counts, day, call.zone)) for day in days]
+
+
+def _on_day(counts: list[Counter[int]], day: date, zone: tzinfo | None) -> int:
+    midnights = (datetime.combine(each, datetime.min.time(), zone) for each in (day, day + timedelta(1)))
+    quarters = range(*(int(each.timestamp()) // QUARTER_HOUR for each in midnights))
+    return sum(sum(map(its.get, quarters, repeat(0))) for its in counts)
 
 
 @operation("read")

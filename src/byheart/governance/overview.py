@@ -1,7 +1,9 @@
 """Everything that is known, at a glance, and the profile as one document."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from functools import lru_cache, partial
+from itertools import chain, takewhile, zip_longest
 from typing import Annotated, Any, NotRequired, TypedDict, cast
 
 from pydantic import Field
@@ -11,12 +13,12 @@ from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.governance.abstracts import abstract_of, sentences_of
 from byheart.governance.audit.ledger import count_open
-from byheart.governance.notes import within
+from byheart.governance.census import LiveNotes
 from byheart.governance.tags import Counted, list_tags
 from byheart.memories.fields import Label, ReadScope
 from byheart.memories.scope import projects_to_read
 from byheart.search.filter import Filter
-from byheart.search.finding import newest_ids
+from byheart.search.finding import count, newest_ids
 from byheart.store.memory import MEMORIES, Memory
 from byheart.text.compact import compact_json
 from byheart.text.size import count_tokens, shorten, title_of
@@ -81,19 +83,20 @@ def overview(
 ) -> Overview:
     """Show what is known, by type, with the tags and the subjects."""
     projects = projects_to_read(call, scope)
-    clause, parameters = within(projects, ["live", "waiting", "archived"])
-    sql = f"SELECT state, type, COUNT(*) FROM memories {clause} GROUP BY state, type ORDER BY 3 DESC, type"
-    rows = [row for row in call.store.query(sql, parameters) if not type or row[1] == type.lower()]
-    counts = {
-        state: sum(row[2] for row in rows if row[0] == state) for state in ("live", "waiting", "archived")
+    types = {
+        kind: number
+        for kind, number in sorted(call.app.service(LiveNotes).total("type", projects).items())
+        if not type or kind == type.lower()
     }
-    reply: dict[str, Any] = {"total": counts.pop("live")}
-    reply |= {
-        name: n for name, n in {**counts, "open_findings": count_open(call.store, projects)}.items() if n
+    aside = {
+        "waiting": count(call.app, Filter(projects=projects, states=["waiting"], type=type or None)),
+        "archived": count(call.app, Filter(projects=projects, states=["archived"], type=type or None)),
+        "open_findings": count_open(call.app, projects),
     }
+    reply: dict[str, Any] = {"total": sum(types.values()), **{name: n for name, n in aside.items() if n}}
     room = _Room(max_tokens)
     room.fits({**reply, "partial": True, "types": [], "tags": [], "subjects": []})
-    every_group = (Group(type=kind, count=count, notes=[]) for state, kind, count in rows if state == "live")
+    every_group = (Group(type=kind, count=number, notes=[]) for kind, number in Counter(types).most_common())
     groups = reply["types"] = [each for each in every_group if room.fits(each)]
     if any(each["type"] == "profile" for each in groups):
         text = shorten(profile(call, scope)["text"], max(room.tokens // 4, 1))
@@ -102,7 +105,7 @@ def overview(
         labels = list_tags(call, scope)
         for name, counted in (("tags", labels["tags"]), ("subjects", labels["subjects"])):
             keeping = room.tokens * 4 // 5
-            reply[name] = [each for each in counted if room.fits(each, keeping)]
+            reply[name] = list(takewhile(partial(room.fits, keeping=keeping), counted))
     _fill(call, projects, groups, room)
     return cast(Overview, {**reply, "partial": room.overflowed or None})
 
@@ -140,12 +143,16 @@ def profile(call: Call, scope: ReadScope = "all") -> Profile:
     wanted = Filter(projects=projects_to_read(call, scope), type="profile", user=call.caller.user)
     newest = MEMORIES.get_many(call.store, newest_ids(call.app, wanted, PROFILE_NOTES)).values()
     notes = sorted(newest, key=lambda note: note.stated_at)
-    current = [
-        note
-        for at, note in enumerate(notes)
-        if not any(
-            later.user == note.user and is_update(note.content, later.content) for later in notes[at + 1 :]
-        )
-    ]
+    current = [notes[at] for at in _not_outdated(tuple((note.user, note.content) for note in notes))]
     lines = dict.fromkeys("- " + note.content.strip().replace("\n", "\n  ") for note in current)
     return Profile(text="\n".join(lines), ids=[note.id for note in current])
+
+
+@lru_cache(maxsize=8)  # it compares every pair, and a profile seldom changes
+def _not_outdated(said: tuple[tuple[str | None, str], ...]) -> list[int]:
+    """The places of those, among each user's texts from the oldest on, that no later one updates."""
+    return [
+        at
+        for at, (user, text) in enumerate(said)
+        if not any(other == user and is_update(text, later) for other, later in said[at + 1 :])
+    ]

@@ -9,12 +9,15 @@ from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput, NotFound
-from byheart.governance.notes import within
+from byheart.governance.census import LiveNotes
 from byheart.governance.undoing import undoable
 from byheart.memories.dates import utc_text
 from byheart.memories.fields import Label
 from byheart.projects.registry import ALIASES, PROJECTS, Project
+from byheart.search.filter import Filter
+from byheart.search.finding import newest_ids
 from byheart.store.database import Store
+from byheart.store.memory import MEMORIES
 from byheart.store.records import Table, project_tables
 from byheart.work.records import Item, next_number
 
@@ -49,9 +52,8 @@ class ProjectChanged(TypedDict):
 @operation("read", commands=["project list", "projects"])
 def list_projects(call: Call) -> Projects:
     """List the known projects, with their folders and how many notes each has."""
-    clause, parameters = within(None, ["live"])
-    sql = f"SELECT project_id, COUNT(*), MAX(stated_at) FROM memories {clause} GROUP BY project_id"
-    held = {project_id: (count, last) for project_id, count, last in call.store.query(sql, parameters)}
+    with call.app.service(LiveNotes).current(None) as counts:
+        held = {project_id: its["type"].total() for project_id, its in counts.items()}
     places: dict[tuple[str, str], list[str]] = {}
     for alias in ALIASES.select(call.store, "ORDER BY value"):
         places.setdefault((alias.project_id, alias.kind), []).append(alias.value)
@@ -59,15 +61,20 @@ def list_projects(call: Call) -> Projects:
         Listed(
             id=each.id,
             name=each.name,
-            memories=held.get(each.id, [0])[0],
+            memories=held.get(each.id, 0),
             folders=places.get((each.id, "folder"), []),
             remotes=places.get((each.id, "remote"), []),
-            last_saved=utc_text(held[each.id][1]) if each.id in held else None,
+            last_saved=_last_saved(call, each),
             current=(call.project and call.project.id == each.id) or None,
         )
         for each in PROJECTS.select(call.store, "ORDER BY LOWER(name), id")
     ]
-    return Projects(projects=projects, user_memories=held.get(None, [0])[0])
+    return Projects(projects=projects, user_memories=held.get(None, 0))
+
+
+def _last_saved(call: Call, project: Project) -> str | None:
+    newest = MEMORIES.get_many(call.store, newest_ids(call.app, Filter(projects=[project.id]), 1))
+    return next((utc_text(note.stated_at) for note in newest.values()), None)
 
 
 @operation("write", commands=["project rename"], positional=["old", "new"])

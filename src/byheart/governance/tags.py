@@ -1,19 +1,20 @@
 """Tags: counting, renaming, merging and deleting them, in any letter case."""
 
-import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, NotRequired, TypedDict
 
 from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput, NotFound
-from byheart.governance.notes import within
+from byheart.governance.census import LiveNotes
 from byheart.governance.undoing import undoable
 from byheart.memories.fields import MAX_TAGS, Label, ReadScope, Tags, distinct_tags
 from byheart.memories.saving import revise
 from byheart.memories.scope import projects_to_read
+from byheart.search.filter import Filter
+from byheart.search.finding import newest_ids
 from byheart.store.memory import MEMORIES, Memory
 
 
@@ -32,27 +33,21 @@ class Retagged(TypedDict):
     undo: NotRequired[str | None]
 
 
-def tally(uses: Iterable[tuple[str, int]]) -> list[Counted]:
+def tally(uses: Mapping[str | None, int]) -> list[Counted]:
     """Most used first. Spellings that differ only in case count as one."""
     spellings: dict[str, str] = {}
-    counts: Counter[str] = Counter()
-    for name, times in sorted(uses, key=lambda use: (-use[1], use[0])):
-        counts[spellings.setdefault(name.casefold(), name)] += times
-    return [Counted(name=name, count=count) for name, count in counts.most_common()]
+    counts: dict[str, int] = {}
+    for name in sorted(sorted(filter(None, uses)), key=uses.__getitem__, reverse=True):
+        spelling = spellings.setdefault(name.casefold(), name)
+        counts[spelling] = counts.get(spelling, 0) + uses[name]
+    return [{"name": name, "count": count} for name, count in Counter(counts).most_common()]
 
 
 @operation("read", commands=["tag list", "tags"])
 def list_tags(call: Call, scope: ReadScope = "all") -> Labels:
     """Count the live notes of each tag and each subject."""
-    clause, parameters = within(projects_to_read(call, scope), ["live"])
-    tags, subjects = (
-        call.store.query(f"SELECT {column}, COUNT(*) FROM memories {clause} GROUP BY {column}", parameters)
-        for column in ("tags", "subject")
-    )
-    return Labels(
-        tags=tally((tag, times) for listed, times in tags for tag in json.loads(listed)),
-        subjects=tally((subject, times) for subject, times in subjects if subject),
-    )
+    notes, projects = call.app.service(LiveNotes), projects_to_read(call, scope)
+    return Labels(tags=tally(notes.total("tags", projects)), subjects=tally(notes.total("subject", projects)))
 
 
 @operation("write", commands=["tag rename"], positional=["old", "new"])
@@ -88,11 +83,9 @@ def with_tags(note: Memory, added: Sequence[str], removed: Sequence[str]) -> lis
 def _retag(call: Call, old: list[str], new: list[str], scope: ReadScope) -> Retagged:
     if not old:
         raise InvalidInput("tags: this argument is required. Give the tags to change.")
-    wanted = {tag.casefold() for tag in old}
-    clause, parameters = within(projects_to_read(call, scope), ["live", "waiting", "archived"])
+    wanted = Filter(projects=projects_to_read(call, scope), states=["live", "waiting", "archived"], tags=old)
     with undoable(call.store, "rename tags" if new else "delete tags") as change:
-        rows = call.store.query(f"SELECT id, tags FROM memories {clause} AND tags != '[]'", parameters)
-        ids = [key for key, tags in rows if not wanted.isdisjoint(map(str.casefold, json.loads(tags)))]
+        ids = newest_ids(call.app, wanted)
         if not ids:
             raise NotFound(f"No note here has the tag {' or '.join(old)}. `byheart tags` lists them.")
         for note in MEMORIES.get_many(call.store, ids).values():

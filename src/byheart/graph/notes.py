@@ -1,5 +1,6 @@
 """The entity graph in the store: kept up with the memories, and looked up by name."""
 
+import re
 import threading
 import time
 from collections.abc import Collection, Iterable
@@ -112,9 +113,7 @@ class Notes:
         self._parameters.append(time.time())
 
     def _select(self, columns: str, rest: str, *parameters: Any, table: str = "graph_mentions") -> list[Row]:
-        sql = (
-            f"SELECT {columns} FROM {table} g JOIN memories m ON m.id = g.memory_id WHERE {self._live} {rest}"
-        )
+        sql = f"SELECT {columns} FROM {table} g CROSS JOIN memories m ON m.id = g.memory_id WHERE {self._live} {rest}"
         return self._store.query(sql, [*self._parameters, *parameters])
 
     def mentions(self, name: str) -> list[Mentioned]:
@@ -143,11 +142,12 @@ class Notes:
     def search(self, part_of_key: str, kind: str, limit: int) -> list[Mentioned]:
         """One mention of each thing, the most mentioned things first."""
         rest = (
-            "AND (? = '' OR REPLACE(g.\"key\", ?, '') <> g.\"key\") AND ? IN ('', g.kind)"
+            "AND g.\"key\" LIKE ? ESCAPE '!' AND ? IN ('', g.kind)"
             ' GROUP BY g."key" ORDER BY COUNT(*) DESC, g."key" LIMIT ?'
         )
         columns = 'MIN(g.memory_id), g."key", MIN(g.name), MAX(g.kind)'
-        return [Mentioned(*row) for row in self._select(columns, rest, part_of_key, part_of_key, kind, limit)]
+        pattern = "%" + re.sub("[!%_]", r"!\g<0>", part_of_key) + "%"
+        return [Mentioned(*row) for row in self._select(columns, rest, pattern, kind, limit)]
 
     def live(self, memory_ids: Iterable[str]) -> dict[str, Memory]:
         sql = f"SELECT m.id FROM memories m WHERE {self._live} AND m.id IN ({{keys}})"

@@ -2,14 +2,18 @@
 
 import json
 import time
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from byheart.core.app import App
 from byheart.governance.audit.finding import KINDS, Finding
+from byheart.governance.census import Census
 from byheart.governance.notes import marks
-from byheart.store.database import Store
-from byheart.store.memory import Memory
+from byheart.store.changes import changed_since
+from byheart.store.database import Reader, Row, Store, new_id
+from byheart.store.memory import MEMORIES, Memory
 from byheart.store.records import Record, Table
 from byheart.text.compact import compact_json
 
@@ -23,11 +27,32 @@ class Verdict(Record):
 
 VERDICTS = Table("verdicts", Verdict)
 _OPEN = (
-    "FROM findings f JOIN memories m ON m.id = f.memory_id JOIN memories o ON o.id = f.other_id"
+    "FROM findings f CROSS JOIN memories m ON m.id = f.memory_id CROSS JOIN memories o ON o.id = f.other_id"
     " WHERE m.state = f.state AND o.state = f.state"
     " AND m.stated_at = f.stated_at AND o.stated_at = f.other_stated_at"
-    " AND (f.kind != 'long' OR m.abstract IS NULL) AND f.id NOT IN (SELECT id FROM verdicts)"
+    " AND (f.kind != 'long' OR m.abstract IS NULL) AND NOT EXISTS (SELECT 1 FROM verdicts v WHERE v.id = f.id)"
 )
+_RECORDED = "findings_recorded"
+
+
+class _OpenAfterAudits(Census):
+    facets = ("kind",)
+    _SELECT = f"SELECT f.id, f.project_id, f.kind {_OPEN} AND f.place >= 0"
+
+    def _outside_the_log(self) -> list[object]:
+        return [*super()._outside_the_log(), self._store.meta(_RECORDED)]
+
+    def _read_all(self, reader: Reader) -> Iterable[Row]:
+        self._of_note: defaultdict[str, list[str]] = defaultdict(list)
+        for finding_id, *notes in reader.rows("SELECT id, memory_id, other_id FROM findings"):
+            for note in set(notes):
+                self._of_note[note].append(finding_id)
+        return reader.rows(self._SELECT)
+
+    def _read_changed(self, reader: Reader, position: int) -> tuple[Collection[str], Iterable[Row]]:
+        notes, settled = (changed_since(reader, table.name, position)[0] for table in (MEMORIES, VERDICTS))
+        ids = {*settled, *(each for note in notes for each in self._of_note.get(note, ()))}
+        return ids, reader.rows_in(f"{self._SELECT} AND f.id IN ({{keys}})", ids)
 
 
 def record(
@@ -45,6 +70,7 @@ def record(
             # A negative place marks a finding that no audit made, such as two edits that met in a sync.
             store.execute("DELETE FROM findings WHERE project_id = ? AND place >= 0", [project_id or ""])
             store.set_meta(f"audited:{project_id or ''}", time.time())
+        store.set_meta(_RECORDED, new_id())
         store.execute_many(
             "INSERT INTO findings SELECT ?, ?, ?, ?, m.id, o.id, ?, ?, ?, ? FROM memories m, memories o"
             " WHERE m.id = ? AND o.id = ? ON CONFLICT DO NOTHING",
@@ -57,15 +83,15 @@ def last_audit(store: Store, project_id: str | None) -> float | None:
     return audited_at
 
 
-def counts_by_kind(store: Store, projects: Projects) -> dict[str, int]:
+def counts_by_kind(app: App, projects: Projects) -> dict[str, int]:
+    counts = app.service(_OpenAfterAudits).total("kind", projects)
     clause, parameters = _open_in(projects)
-    return dict(
-        store.query(f"SELECT f.kind, COUNT(*) {clause} GROUP BY f.kind ORDER BY MIN(f.place)", parameters)
-    )
+    counts.update(kind for (kind,) in app.store.query(f"SELECT f.kind {clause} AND f.place < 0", parameters))
+    return {kind: counts[kind] for kind in KINDS if counts[kind]}
 
 
-def count_open(store: Store, projects: Projects) -> int:
-    return sum(counts_by_kind(store, projects).values())
+def count_open(app: App, projects: Projects) -> int:
+    return sum(counts_by_kind(app, projects).values())
 
 
 def open_findings(

@@ -1,7 +1,7 @@
 """`audit`, the list of open findings, and the briefing's reminder of them."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, NotRequired, TypedDict
 
@@ -21,7 +21,7 @@ from byheart.projects.registry import PROJECTS, folder_of
 from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
 from byheart.search.finding import count
-from byheart.store.memory import MEMORIES
+from byheart.store.memory import MEMORIES, Memory
 from byheart.text.compact import compact_json
 from byheart.text.size import count_tokens, shorten
 
@@ -96,24 +96,22 @@ def list_findings(
 ) -> Findings:
     """List the findings of the last audit that are still open."""
     projects = projects_to_read(call, scope)
-    counts = ledger.counts_by_kind(call.store, projects)
+    counts = ledger.counts_by_kind(call.app, projects)
     audited_at = ledger.last_audit(call.store, projects[0] if projects else None)
+    page = ledger.open_findings(call.store, projects, kind, limit, offset)
+    notes = MEMORIES.get_many(call.store, {note_id for each in page for note_id in each.ids})
     return Findings(
-        findings=[
-            _shown(call, each, whole)
-            for each in ledger.open_findings(call.store, projects, kind, limit, offset)
-        ],
+        findings=[_shown(call, each, notes, whole) for each in page],
         total=counts.get(kind, 0) if kind else sum(counts.values()),
         counts=counts,
         audited_at=utc_text(audited_at) if audited_at else None,
     )
 
 
-def _shown(call: Call, finding: Finding, whole: bool) -> dict[str, Any]:
+def _shown(call: Call, finding: Finding, notes: Mapping[str, Memory], whole: bool) -> dict[str, Any]:
     def cut(text: str) -> str:
         return text if whole else shorten(text, NOTE_TOKENS)
 
-    notes = MEMORIES.get_many(call.store, finding.ids)
     return {
         **{name: getattr(finding, name) for name in ("id", "kind", "ids", "evidence", "action")},
         "proposed": finding.content and cut(finding.content),
@@ -142,7 +140,7 @@ def within_tokens(reply: Findings, tokens: int) -> Findings:
 @briefing_sections
 def remind(call: Call) -> Iterator[Section]:
     projects = projects_to_read(call)
-    if waiting := ledger.count_open(call.store, projects):
+    if waiting := ledger.count_open(call.app, projects):
         line = f"{waiting:,} audit {'finding is' if waiting == 1 else 'findings are'} waiting"
     elif _is_due(call, projects):
         line = "These notes have had no audit for three months"
