@@ -10,6 +10,7 @@ from benchmarks.datasets import developer_set
 from benchmarks.figures import Figure
 from benchmarks.quality import Answer, summary
 from benchmarks.timing import interleaved
+from benchmarks.width.__main__ import unaccounted
 
 
 def test_developer_questions_point_at_notes_that_exist():
@@ -73,3 +74,7 @@ def test_runs_add_up_in_the_report(tmp_path, capsys):
 def test_the_chart_keeps_names_as_text():
     drawing = ElementTree.fromstring(chart.draw([chart.Panel("A & B", "ms", {"<peer>": 2}, ".0f")]))
     assert {"A & B", "<peer>", "2"} <= {element.text for element in drawing}
+
+
+def test_every_operation_is_timed_or_has_a_reason_not_to_be():
+    assert not unaccounted()

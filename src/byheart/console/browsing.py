@@ -1,10 +1,13 @@
 """Pages of notes for a person to look through. Unlike `recall`, looking does not count as a use."""
 
 import re
+from functools import lru_cache
+from itertools import filterfalse
 from typing import Annotated, Literal, NotRequired, TypedDict, cast
 
 from pydantic import Field
 
+from byheart.core.app import App
 from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
@@ -16,7 +19,7 @@ from byheart.memories.saving import find_all
 from byheart.memories.scope import projects_to_read
 from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
-from byheart.search.finding import count, newest, newest_ids, search
+from byheart.search.finding import admitted, count, newest, newest_ids, search
 from byheart.search.hit import Hit
 from byheart.search.query import Query
 from byheart.search.uses import Uses
@@ -24,6 +27,7 @@ from byheart.store.memory import MEMORIES, State
 from byheart.text.terms import CJK, terms_of
 
 Sort = Literal["newest", "oldest", "most_used", "least_used"]
+SPARE = 20  # of the most used notes, so many are tried for each that a filter must let through
 _WORD = rf"(?=([{CJK}]{{2}}))|([^\W{CJK}]+(?:\+\+|#)?)"  # slow to compile, so that waits for its first use
 
 
@@ -87,22 +91,31 @@ def read_memory(call: Call, memory_id: MemoryId) -> Row:
 
 def matching_words(query: str, text: str) -> list[str]:
     """The words of a text that share a term with the query. Of Chinese, pairs of characters."""
-    asked = set(terms_of(query))
-    words = dict.fromkeys(re.findall(_WORD, text))
-    return [
-        pair or word for pair, word in words if pair in asked or (word and asked.intersection(terms_of(word)))
-    ]
+    asked, words = _terms(query), dict.fromkeys(re.findall(_WORD, text))
+    return [pair or word for pair, word in words if pair in asked or (word and asked & _terms(word))]
+
+
+@lru_cache(maxsize=4096)
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(terms_of(text))
 
 
 def _listed(call: Call, wanted: Filter, sort: Sort, limit: int, offset: int) -> list[Hit]:
     if sort == "newest":
         return newest(call.app, wanted, limit, offset)
-    ids, uses = newest_ids(call.app, wanted), call.app.service(Uses)
-    if sort != "oldest":
-        ids.sort(key=uses.of, reverse=True)
-    page = (ids if sort == "most_used" else ids[::-1])[offset : offset + limit]
+    page = _first_ids(call.app, wanted, sort, offset + limit)[offset:]
     found = MEMORIES.get_many(call.store, page)
     return [Hit(found[each]) for each in page if each in found]
+
+
+def _first_ids(app: App, wanted: Filter, sort: Sort, number: int) -> list[str]:
+    """Among notes that were never used, the newer counts as the more used."""
+    uses = app.service(Uses)
+    if sort == "most_used" and len(top := admitted(app, uses.most_used(SPARE * number), wanted)) >= number:
+        return top[:number]
+    used = [] if sort == "oldest" else admitted(app, uses.most_used(), wanted)
+    ids = [*used, *filterfalse(set(used).__contains__, newest_ids(app, wanted))]
+    return (ids if sort == "most_used" else ids[::-1])[:number]
 
 
 def _row(call: Call, hit: Hit, query: str = "") -> Row:

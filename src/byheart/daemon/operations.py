@@ -16,8 +16,9 @@ from byheart.errors import ByheartError
 from byheart.health import Check
 from byheart.memories.dates import utc_text
 from byheart.search.embedder import Embedder
+from byheart.search.filter import Filter
+from byheart.search.finding import count
 from byheart.store.clock import LONGEST_HOLD_SECONDS
-from byheart.store.memory import LIVE_MEMORIES
 from byheart.store.sqlite import damaged
 from byheart.version import VERSION
 
@@ -42,7 +43,6 @@ class Health(TypedDict):
 @operation("read")
 def daemon_status(call: Call) -> DaemonStatus:
     """Say whether the model is ready, and how many notes there are and await their vectors."""
-    [(memories,)] = call.store.query(LIVE_MEMORIES, [time.time()])
     embedder = call.app.service(Embedder)
     return DaemonStatus(
         pid=os.getpid(),
@@ -50,7 +50,7 @@ def daemon_status(call: Call) -> DaemonStatus:
         version=VERSION,
         model=embedder.model_name,
         model_ready=embedder.is_ready,
-        memories=memories,
+        memories=count(call.app, Filter()),
         pending=embedder.pending(),
         team_store=call.store.member and call.store.place,
         member=call.store.member,

@@ -25,6 +25,24 @@ class Link(NamedTuple):
     certain: bool
 
 
+class Meanings:
+    """The nodes of the code that one name could mean."""
+
+    def __init__(self, nodes: list[Node]) -> None:
+        self.ids = {node["id"] for node in nodes}
+        self._by_place: defaultdict[str, set[str]] = defaultdict(set)
+        for node in nodes:
+            parts = node.get("file_path", "").split("/")
+            endings = ("/" + "/".join(parts[at:]) for at in range(len(parts)))
+            for place in (*node["name"].split(".")[:-1], *endings):
+                self._by_place[place].add(node["id"])
+
+    def placed_by(self, names: set[str]) -> set[str]:
+        """The ids of those whose file or class is among the names."""
+        places = names | {"/" + name.replace("\\", "/").lstrip("./") for name in names}
+        return {node_id for place in places for node_id in self._by_place.get(place, ())}
+
+
 class Joined:
     """Lives for one call, and sees the files and memories as they were at its start."""
 
@@ -34,6 +52,8 @@ class Joined:
         self._in_code: dict[str, list[Node]] = {}
         self._records: dict[str, list[NodeRecord]] = {}
         self._links: dict[str, list[Link]] = {}
+        self._known_meanings: dict[str, Meanings] = {}
+        self._names: defaultdict[str, set[str]] = defaultdict(set)
 
     @cached_property
     def notes(self) -> Notes:
@@ -127,22 +147,28 @@ class Joined:
         doubtful = []
         is_file = node["entity_type"] in ("module", "config") and node["id"] == node.get("file_path")
         stem = [node["name"].rpartition("/")[2].partition(".")[0]] if is_file else []
+        own_key, is_code = key_of(node["name"]), "::" in node["id"]
         for mention in (each for name in (node["name"], *stem) for each in self.notes.mentions(name)):
-            meanings = [] if node["id"] == mention.node["id"] else self.in_code(mention.name)
-            if node["id"] in (meaning["id"] for meaning in meanings) and len(meanings) > 1:
+            meanings = () if node["id"] == f"entity:{mention.key}" else self._meanings(mention.name).ids
+            if node["id"] in meanings and len(meanings) > 1:
                 doubtful.append(mention)
-            elif [node["id"]] == [meaning["id"] for meaning in meanings] or (
-                mention.key == key_of(node["name"]) and not (meanings and "::" in node["id"])
-            ):
+            elif node["id"] in meanings or (mention.key == own_key and not (meanings and is_code)):
                 yield Link(mention, True)
-        beside = defaultdict(set)
-        for other in self.notes.mentioned_by(mention.memory_id for mention in doubtful):
-            beside[other.memory_id].add(other.name)
+        beside = self._names_in({mention.memory_id for mention in doubtful})
         for mention in doubtful:
-            others = beside[mention.memory_id] - {mention.name}
-            meant = [each["id"] for each in self.in_code(mention.name) if _is_placed_by(each, others)]
+            meant = self._meanings(mention.name).placed_by(beside[mention.memory_id] - {mention.name})
             if not meant or node["id"] in meant:
                 yield Link(mention, len(meant) == 1)
+
+    def _meanings(self, name: str) -> Meanings:
+        if name not in self._known_meanings:
+            self._known_meanings[name] = Meanings(self.in_code(name))
+        return self._known_meanings[name]
+
+    def _names_in(self, memory_ids: set[str]) -> dict[str, set[str]]:
+        for mention in self.notes.mentioned_by(memory_ids - self._names.keys()):
+            self._names[mention.memory_id].add(mention.name)
+        return self._names
 
     def around(
         self, nodes: list[Node], direction: str, relations: list[str], limit: int, inside: bool
@@ -219,9 +245,3 @@ def distinct(nodes: Iterable[Node]) -> list[Node]:
     for node in nodes:
         first.setdefault(node["id"], node)
     return list(first.values())
-
-
-def _is_placed_by(node: Node, names: set[str]) -> bool:
-    """Whether the names include the node's file or its class."""
-    path, owners = "/" + node.get("file_path", ""), node["name"].split(".")[:-1]
-    return any(name in owners or path.endswith("/" + name.replace("\\", "/").lstrip("./")) for name in names)

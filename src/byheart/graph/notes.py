@@ -111,16 +111,22 @@ class Notes:
         self._live = f"{scope} AND m.state = 'live' AND m.{IS_NOTE}"
         self._live += " AND (m.expires_at IS NULL OR m.expires_at > ?)"
         self._parameters.append(time.time())
+        self._mentions: dict[str, list[Mentioned]] = {}
 
     def _select(self, columns: str, rest: str, *parameters: Any, table: str = "graph_mentions") -> list[Row]:
-        sql = f"SELECT {columns} FROM {table} g CROSS JOIN memories m ON m.id = g.memory_id WHERE {self._live} {rest}"
+        # To SQLite, CROSS means that the left table is read first.
+        joined = f"{table} g CROSS JOIN memories m ON m.id = g.memory_id"
+        sql = f"SELECT {columns} FROM {joined} WHERE {self._live} {rest}"
         return self._store.query(sql, [*self._parameters, *parameters])
 
     def mentions(self, name: str) -> list[Mentioned]:
         """Those of any form of the name: first lessons and those that state a relation, the newest first."""
         states = "EXISTS (SELECT 1 FROM graph_statements s WHERE s.memory_id = m.id)"
         rest = f"AND g.tail = ? ORDER BY ({states} OR {_IS_LESSON}) DESC, m.stated_at DESC LIMIT ?"
-        return [Mentioned(*row) for row in self._select(_MENTION, rest, tail_of(name), MENTIONS_PER_NAME)]
+        if (tail := tail_of(name)) not in self._mentions:
+            rows = self._select(_MENTION, rest, tail, MENTIONS_PER_NAME)
+            self._mentions[tail] = list(map(Mentioned._make, rows))
+        return self._mentions[tail]
 
     def mentioned_by(self, memory_ids: Iterable[str]) -> list[Mentioned]:
         sql = f"SELECT {_MENTION} FROM graph_mentions g WHERE g.memory_id IN ({{keys}})"
@@ -149,11 +155,10 @@ class Notes:
         pattern = "%" + re.sub("[!%_]", r"!\g<0>", part_of_key) + "%"
         return [Mentioned(*row) for row in self._select(columns, rest, pattern, kind, limit)]
 
-    def live(self, memory_ids: Iterable[str]) -> dict[str, Memory]:
-        sql = f"SELECT m.id FROM memories m WHERE {self._live} AND m.id IN ({{keys}})"
-        return MEMORIES.get_many(
-            self._store, [id_ for (id_,) in self._store.query_in(sql, memory_ids, self._parameters)]
-        )
+    def types_of(self, memory_ids: Iterable[str]) -> dict[str, str]:
+        """Of those that are live."""
+        sql = f"SELECT m.id, m.type FROM memories m WHERE {self._live} AND m.id IN ({{keys}})"
+        return dict(self._store.query_in(sql, memory_ids, self._parameters))
 
     def lessons_containing(self, word: str) -> list[Row]:
         """The id and text of the newest lessons that have these letters anywhere."""

@@ -5,9 +5,10 @@ from collections import Counter
 from byheart.core.call import Call
 from byheart.graph.notes import Follower, Mentioned, Notes
 from byheart.memories.recalling import Asked, recall_steps
-from byheart.search.finding import newest_ids
+from byheart.search.finding import admitted
 from byheart.search.hit import Hit
 from byheart.search.outdating import mark_outdated
+from byheart.store.memory import MEMORIES
 
 MAX_THINGS = 30
 MAX_RELATED = 5
@@ -28,9 +29,10 @@ def add_related(call: Call, asked: Asked, hits: list[Hit]) -> list[Hit]:
             # A rare thing, shared with a good hit, says the most.
             scores[other.memory_id] += 10_000 // (len(others) * (ranks[thing.memory_id] + 1))
             via.setdefault(other.memory_id, thing)
-    allowed = set(newest_ids(call.app, asked.filter)) - {hit.memory.id for hit in hits} if scores else set()
-    chosen = [id_ for id_, _ in scores.most_common() if id_ in allowed][:MAX_RELATED]
-    memories = notes.live(chosen)
+    shown = {hit.memory.id for hit in hits}
+    best_first = [id_ for id_, _ in scores.most_common() if id_ not in shown]
+    chosen = admitted(call.app, best_first, asked.filter)[:MAX_RELATED]
+    memories = MEMORIES.get_many(call.store, notes.types_of(chosen))
     related = [
         Hit(memories[id_], extra={"related_to": via[id_].memory_id, "via": via[id_].name})
         for id_ in chosen

@@ -10,6 +10,7 @@ from byheart.graph.joined import Joined
 from byheart.graph.listing import search
 from byheart.graph.notes import LESSONS
 from byheart.graph.shapes import Edge, GraphReply, LinkedMemory, Node
+from byheart.store.memory import MEMORIES
 from byheart.text.size import shorten
 
 MAX_MEMORIES = 10
@@ -146,13 +147,13 @@ def _memories(joined: Joined, nodes: list[Node]) -> list[LinkedMemory]:
     for node in nodes:
         for memory_id, certain in _linked(joined, node):
             about[memory_id].setdefault(node["id"], certain and not node.get("uncertain"))
-    memories = joined.notes.live(about)
+    types = joined.notes.types_of(about)
     ranked = sorted(
-        (memories[id_] for id_ in about if id_ in memories),
-        key=lambda memory: (not any(about[memory.id].values()), memory.type not in LESSONS),
-    )
+        filter(types.__contains__, about),
+        key=lambda id_: (not any(about[id_].values()), types[id_] not in LESSONS),
+    )[:MAX_MEMORIES]
     linked = []
-    for memory in ranked[:MAX_MEMORIES]:
+    for memory in filter(None, map(MEMORIES.get_many(joined.call.store, ranked).get, ranked)):
         shown = LinkedMemory(
             id=memory.id,
             type=memory.type,

@@ -60,11 +60,12 @@ def says_no_more(text: str, other: str) -> bool:
     if text == other or max(len(text), len(other)) > LONGEST_COMPARED:
         return text == other
     mine, theirs = read_statement(text), read_statement(other)
+    if not mine.words.keys() <= theirs.words.keys():
+        return False
     their_order = [key for key in theirs.words if key in mine.words]
     moved = sum(map(str.__ne__, mine.words, their_order))
     return (
-        mine.words.keys() <= theirs.words.keys()
-        and len(mine.words) >= max(2, LEAST_SHARED * len(theirs.words))
+        len(mine.words) >= max(2, LEAST_SHARED * len(theirs.words))
         and mine.negated == theirs.negated
         and moved != 2  # two words that trade places, as in "A calls B"
     )

@@ -1,5 +1,7 @@
 """The ways to find memories: by a question, by date, and by likeness to a vector."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -39,6 +41,11 @@ def search(app: App, query: Query, wanted: Filter, limit: int, *, explain: bool 
 
 def newest_ids(app: App, wanted: Filter, limit: int | None = None) -> list[str]:
     return index_of(app).newest_ids(wanted, limit)
+
+
+def admitted(app: App, ids: Iterable[str], wanted: Filter) -> list[str]:
+    """Those of the ids that the filter lets through, in their order."""
+    return index_of(app).admitted(ids, wanted)
 
 
 def count(app: App, wanted: Filter) -> int:

@@ -1,7 +1,7 @@
 """The index in memory. It follows the change log, so no writer has to tell it anything."""
 
 import threading
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
 import numpy as np
@@ -69,6 +69,11 @@ class Index(Shelf):
             slots = self._first_slots(wanted)
             order = best(self.slots.stated_at[slots], len(slots) if limit is None else limit)
             return [self.slots.memory_ids[slot] for slot in slots[order].tolist()]
+
+    def admitted(self, ids: Iterable[str], wanted: Filter) -> list[str]:
+        with self.current():
+            inside, slots_of = self.slots.matching(wanted), self.slots.of_memory
+            return [each for each in ids if each in slots_of and inside[slots_of[each][0]]]
 
     def count(self, wanted: Filter) -> int:
         with self.current():

@@ -1,6 +1,6 @@
 """The index of a team store. It follows sharing too, and past a size leaves the look-up to the server."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import get_args
 
@@ -54,6 +54,11 @@ class TeamIndex(Index):
     def newest_ids(self, wanted: Filter, limit: int | None) -> list[str]:
         lookup = self._current_lookup()
         return lookup.newest_ids(wanted, limit) if lookup else super().newest_ids(wanted, limit)
+
+    def admitted(self, ids: Iterable[str], wanted: Filter) -> list[str]:
+        if lookup := self._current_lookup():
+            return list(filter(set(lookup.newest_ids(wanted, None)).__contains__, ids))
+        return super().admitted(ids, wanted)
 
     def count(self, wanted: Filter) -> int:
         lookup = self._current_lookup()

@@ -1,5 +1,6 @@
 """How often each memory was recalled. Counts are local, unlogged, and saved late to keep recall quick."""
 
+import heapq
 import threading
 import time
 from collections.abc import Iterable
@@ -24,6 +25,10 @@ class Uses:
 
     def of(self, memory_id: str) -> Use:
         return self._uses.get(memory_id) or Use()
+
+    def most_used(self, limit: int | None = None) -> list[str]:
+        with self._turn:
+            return heapq.nlargest(limit or len(self._uses), self._uses, key=self._uses.__getitem__)
 
     def record(self, memory_ids: Iterable[str]) -> None:
         with self._turn:

@@ -30,7 +30,8 @@ _OPEN = (
     "FROM findings f CROSS JOIN memories m ON m.id = f.memory_id CROSS JOIN memories o ON o.id = f.other_id"
     " WHERE m.state = f.state AND o.state = f.state"
     " AND m.stated_at = f.stated_at AND o.stated_at = f.other_stated_at"
-    " AND (f.kind != 'long' OR m.abstract IS NULL) AND NOT EXISTS (SELECT 1 FROM verdicts v WHERE v.id = f.id)"
+    " AND (f.kind != 'long' OR m.abstract IS NULL)"
+    " AND NOT EXISTS (SELECT 1 FROM verdicts v WHERE v.id = f.id)"
 )
 _RECORDED = "findings_recorded"
 
