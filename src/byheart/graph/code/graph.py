@@ -25,6 +25,7 @@ class CodeGraph:
         self._index = Index(root, cache_file)
         self._modules: Modules | None = None
         self._stats: CodeStats | None = None
+        self._folded_names: dict[Vertex, str] = {}
 
     def refresh(self, progress: Progress = lambda done, total: None) -> int:
         """Read what has changed, and return how many files that was. Call it before any other method."""
@@ -33,6 +34,7 @@ class CodeGraph:
             if change.layout or self._modules is None:
                 self._modules = Modules(self._index.files, self._index.root.name)
             self._edges, self._stats = Edges(self._index, self._modules), None
+            self._folded_names = {}
         return change.files
 
     def save_some(self) -> bool:
@@ -59,10 +61,13 @@ class CodeGraph:
             )
         return self._stats
 
-    def _vertices(self) -> Iterator[Vertex]:
-        for path in sorted(self._index.files):
-            yield from (scope for scope in self._index.files[path].scopes if scope.is_node)
-        yield from self._named()
+    def _vertices(self) -> dict[Vertex, str]:
+        """Each with its name as `search` compares it."""
+        if not self._folded_names:
+            scopes = (scope for _, facts in sorted(self._index.files.items()) for scope in facts.scopes)
+            self._folded_names = {scope: scope.qualified_name.casefold() for scope in scopes if scope.is_node}
+            self._folded_names |= {each: each.name.casefold() for each in self._named()}
+        return self._folded_names
 
     def _named(self) -> list[Named]:
         found: set[Named] = set()
@@ -126,10 +131,10 @@ class CodeGraph:
         file_path = file_path.removeprefix(self._index.root.as_posix() + "/").removeprefix("./").casefold()
         found = [
             vertex
-            for vertex in self._vertices()
-            if entity_type in ("", vertex.kind, _TYPES.get(vertex.kind))
+            for vertex, folded_name in self._vertices().items()
+            if name in folded_name
+            and entity_type in ("", vertex.kind, _TYPES.get(vertex.kind))
             and file_path in (vertex.path.casefold() if isinstance(vertex, Scope) else "")
-            and name in (vertex.qualified_name if isinstance(vertex, Scope) else vertex.name).casefold()
         ]
         found.sort(key=lambda vertex: vertex.name.casefold() != name)
         return self._nodes(found[: 2 * limit])[:limit]
