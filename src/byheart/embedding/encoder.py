@@ -1,8 +1,8 @@
 """Runs a prepared model: one vector for each text, and one for each of its tokens."""
 
 import contextlib
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from byheart.embedding.words import WordTable
 from byheart.errors import Unavailable
 
 _OUTPUTS = ["vector", "tokens"]
+_helpers = ThreadPoolExecutor(4, "encoder")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,11 +45,14 @@ class Encoder:
 
     def encode(self, texts: Sequence[str], *, query: bool = False, threads: int = 1) -> list[Encoded]:
         """One result for each text, which is cut at the model's window. `threads` share out the texts."""
-        opening = self._query_opening if query else self._passage_opening
         if threads == 1 or len(texts) < 2:
-            return [self._encode(text, opening) for text in texts]
+            return [self._prepare(text, query)() for text in texts]
         with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(lambda text: self._encode(text, opening), texts))
+            return list(pool.map(lambda text: self._prepare(text, query)(), texts))
+
+    def start(self, text: str, *, query: bool = False) -> "Future[Encoded]":
+        """On another thread, which then needs the GIL only to begin and to end, so the caller can work on."""
+        return _helpers.submit(self._prepare(text, query))
 
     def count_tokens(self, text: str) -> int:
         """The tokens of the whole text, even past the window, without special or prefix tokens."""
@@ -57,12 +61,17 @@ class Encoder:
     def _ids(self, text: str) -> list[int]:
         return self._tokenizer.ids(text.lower() if self.model.lowercase else text)
 
-    def _encode(self, text: str, opening: list[int]) -> Encoded:
+    def _prepare(self, text: str, query: bool) -> Callable[[], Encoded]:
+        opening = self._query_opening if query else self._passage_opening
         kept = self._ids(text)[: self.model.window - len(opening) - 1]
         ids = np.array([*opening, *kept, self._tokenizer.end], dtype=np.int32)
-        vector, tokens = self._session.run(_OUTPUTS, {"words": self._words.look_up(ids)})
-        own = slice(len(opening), -1)
-        return Encoded(vector[0], tokens[0, own], ids[own])
+        words, own = self._words.look_up(ids), slice(len(opening), -1)
+
+        def run() -> Encoded:
+            vector, tokens = self._session.run(_OUTPUTS, {"words": words})
+            return Encoded(vector[0], tokens[0, own], ids[own])
+
+        return run
 
 
 def _open_checked(model: Model, folder: Path) -> WordTable:

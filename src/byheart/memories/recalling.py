@@ -87,6 +87,7 @@ def recall(
         raise InvalidInput(
             f"{'ids' if ids else 'offset'}: this does not go with a query. Leave one of them out."
         )
+    question = Query.of(call.app, query) if query else None  # first, so that the models start at once
     start, stop = period(after, before, call.zone)
     wanted = Filter(
         projects=projects_to_read(call, scope),
@@ -104,7 +105,7 @@ def recall(
         after=start,
         before=stop,
     )
-    asked = Asked(Query.of(call.app, query) if query else None, wanted, top_k, related)
+    asked = Asked(question, wanted, top_k, related)
     notice = ""
     if ids:
         hits, notice = _fetch(call, ids, state)

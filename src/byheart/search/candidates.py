@@ -80,7 +80,7 @@ def _judges(index: Shelf, query: Query, field: Slots) -> dict[Encoder, Mask]:
     """Which part of the field each model reads: the English one what it can, the main one the rest."""
     judges: dict[Encoder, Mask] = {}
     unjudged = np.ones(len(field), np.bool_)
-    for encoder in reversed(query.encoded):
+    for encoder in reversed(list(query.encoded)):
         if (judged := unjudged & index.space_of(encoder).filled[field]).any():
             judges[encoder] = judged
             unjudged &= ~judged

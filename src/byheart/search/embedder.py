@@ -18,7 +18,7 @@ from byheart.embedding.pull import is_ready
 from byheart.errors import ByheartError, InvalidInput
 from byheart.search.chunks import Chunk, delete_vectors_except, read_chunks, write_vectors
 from byheart.search.indexes import index_of
-from byheart.search.lineup import Lineup, full_name, models_for, pull_apart, start_encoding
+from byheart.search.lineup import Lineup, full_name, models_for, pull_apart
 from byheart.search.meaning import measure_floors
 from byheart.store.database import batched
 from byheart.text.chunks import CHUNK_TOKENS
@@ -26,7 +26,7 @@ from byheart.text.language import is_english
 from byheart.text.size import count_tokens
 
 Vector = NDArray[np.float32]
-Encodings = dict[Encoder, Future[list[Encoded]]]
+Encodings = dict[Encoder, Future[Encoded]]
 IN_USE = "model"
 INLINE_CHUNKS = 64
 BATCH_CHUNKS = 128
@@ -105,7 +105,7 @@ class Embedder:
         lineup = self.lineup()
         if lineup is None or count_tokens(text) > CHUNK_TOKENS:
             return {}
-        return {encoder: start_encoding(encoder, [text]) for encoder in lineup.readers(is_english(text))}
+        return {encoder: encoder.start(text) for encoder in lineup.readers(is_english(text))}
 
     def embed_now(self, memory_ids: Sequence[str], started: Encodings | None = None) -> dict[str, Vector]:
         """Within a write, so that the next call finds it by meaning. Returns each memory's first vector."""
@@ -115,12 +115,14 @@ class Embedder:
         chunks = read_chunks(self._app.store, "memory_id", memory_ids)[:INLINE_CHUNKS]
         shares = _shares(lineup, chunks)
         encodings = {
-            encoder: (started or {}).get(encoder) or start_encoding(encoder, [chunk.text for chunk in its])
+            encoder: [started[encoder]]
+            if started and encoder in started
+            else [encoder.start(chunk.text) for chunk in its]
             for encoder, its in shares.items()
         }
         try:
             encoded = {
-                encoder: list(zip(shares[encoder], each.result(), strict=True))
+                encoder: list(zip(shares[encoder], [one.result() for one in each], strict=True))
                 for encoder, each in encodings.items()
             }
         except Exception:  # the text must be saved whatever the model does

@@ -3,18 +3,14 @@
 import json
 import subprocess
 import sys
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from byheart.core.call import Progress
 from byheart.embedding.catalog import ENGLISH, Model, find
-from byheart.embedding.encoder import Encoded, Encoder
+from byheart.embedding.encoder import Encoder
 from byheart.errors import InvalidInput, Unavailable
 from byheart.search.meaning import Floors
-
-_helpers = ThreadPoolExecutor(4, "encoder")
 
 
 def models_for(chosen: Model) -> list[Model]:
@@ -37,11 +33,6 @@ class Lineup:
 
     def readers(self, is_english: bool = True) -> list[Encoder]:
         return [self.main, self.english] if self.english and is_english else [self.main]
-
-
-def start_encoding(encoder: Encoder, texts: Sequence[str], *, query: bool = False) -> "Future[list[Encoded]]":
-    """Models run outside the interpreter lock, so two of them and the caller's own work can overlap."""
-    return _helpers.submit(encoder.encode, texts, query=query)
 
 
 def pull_apart(model: Model, model_dir: Path, progress: Progress) -> None:

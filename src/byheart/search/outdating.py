@@ -16,7 +16,7 @@ from byheart.store.database import Store
 from byheart.store.members import share_notes
 from byheart.store.memory import MEMORIES, Memory
 from byheart.text.change_reports import reports_change, speaks_of_change
-from byheart.text.updates import is_update
+from byheart.text.updates import differ_in_few_words, is_update
 
 CLOSE = 0.35
 CLOSE_WITHOUT_SAYING = 0.55  # for a note that does not say that something changed
@@ -94,7 +94,9 @@ def _closeness(app: App, memories: list[Memory], first: int) -> Scores:
 def _replaces(store: Store, new: Memory, old: Memory, cosine: float) -> bool:
     if new.stated_at <= old.stated_at or max(len(new.content), len(old.content)) > LONGEST_FACT:
         return False
-    if cosine < np.float32(CLOSE_WITHOUT_SAYING) and not speaks_of_change(new.content):
+    if not speaks_of_change(new.content) and (
+        cosine < np.float32(CLOSE_WITHOUT_SAYING) or not differ_in_few_words(old.content, new.content)
+    ):
         return False
     same_owner = new.project_id == old.project_id and share_notes(store, new.user, old.user)
     same_subject = len({each.casefold() for each in (new.subject, old.subject) if each}) < 2

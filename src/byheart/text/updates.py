@@ -6,6 +6,7 @@ A wrong yes hides a true note, so every rule asks that the two notes agree on al
 import re
 from collections.abc import Set
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 
 from byheart.text.statement_cues import ATTRIBUTES, LOOSE_RIVALS, RIVALS, STAGES
@@ -25,6 +26,22 @@ _STAGES = frozenset(map(stem, STAGES))
 _ATTRIBUTES = frozenset(map(stem, ATTRIBUTES))
 _ADDITIVE_LINKS = frozenset({"use", "uses", "has", "have", "needs", "requires", "使用", "用", "有", "需要"})
 _NEVER_A_VALUE = (Role.LISTS, Role.SCOPE)
+_WORD = re.compile(r"[a-z]+|[\u3400-\u9fff]")
+_FEW_WORDS = 4
+
+
+def differ_in_few_words(old: str, new: str) -> bool:
+    """A quick sign of an update that does not announce itself. Two Chinese characters count as a word."""
+    before, after, claim = _words_in(old), _words_in(new), _words_in(_EXPLANATION.sub("", new))
+    return any(
+        len(words) + sum(map(str.isascii, words)) <= 2 * _FEW_WORDS
+        for words in (before - after, claim - before)
+    )
+
+
+@lru_cache(maxsize=100)
+def _words_in(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.lower()))
 
 
 def is_update(old: str, new: str) -> bool:
