@@ -120,7 +120,7 @@ def _replace_note(call: Call, text: str) -> None:
             updated_at=written,
             expires_at=expiry(TTL),
         )
-        call.app.service(Embedder).embed_now([put(call, note).id])
+        call.app.service(Embedder).embed_soon([put(call, note).id])
 
 
 def _notes(call: Call, **narrower: Any) -> list[Memory]:

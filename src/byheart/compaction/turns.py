@@ -79,7 +79,7 @@ def save_turns(
         )
         if not (skip_known and _is_known(call, new)):
             saved.append(put(call, new).id)
-    call.app.service(Embedder).embed_now(saved)
+    call.app.service(Embedder).embed_soon(saved)
     return SavedTurns(ids=saved)
 
 

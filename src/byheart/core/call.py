@@ -16,6 +16,7 @@ from byheart.projects.registry import Project, folder_of, own_project_of, projec
 from byheart.store.database import Store
 
 Progress = Callable[[str, int, int], None]
+Addition = Callable[[], dict[str, object]]
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,11 @@ class Call:
         self.app = app
         self.caller = caller
         self.progress = progress
+        self.additions: list[Addition] = []
+
+    def add_to_reply(self, addition: Addition) -> None:
+        """Advice that is worked out after the commit, so as to hold no lock. A repeated reply lacks it."""
+        self.additions.append(addition)
 
     @property
     def store(self) -> Store:

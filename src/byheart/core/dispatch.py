@@ -5,10 +5,11 @@ import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from byheart.core.app import App
+from byheart.core.app import App, guarded
 from byheart.core.call import Call, Caller, Progress, no_progress
 from byheart.core.extensions import hourly
 from byheart.core.masking import masked
@@ -45,9 +46,10 @@ def dispatch(
         call = Call(app, caller, progress, names_project=bool(project), key=key)
         arguments = operation.arguments.check(given, positional)
         run = _prepared(operation, call, arguments)
-        return (
-            _once(app.store, key, run) if operation.atomic and not operation.reads_when(arguments) else run()
-        )
+        is_write = operation.atomic and not operation.reads_when(arguments)
+        reply = _once(app.store, key, run) if is_write else run()
+        guarded(partial(_add_advice, call, reply))  # the write stands, whatever happens here
+        return reply
     except ByheartError:
         raise
     except OSError as error:
@@ -75,6 +77,11 @@ def _prepared(operation: Operation, call: Call, arguments: dict[str, Any]) -> Ca
         return tidy
 
     return run
+
+
+def _add_advice(call: Call, reply: Reply) -> None:
+    for addition in call.additions:
+        reply.update(without_empties(addition()))
 
 
 def _once(store: Store, key: str | None, run: Callable[[], Reply]) -> Reply:

@@ -1,11 +1,10 @@
-"""The event loop that serves MCP and HTTP. The SDK is slow to import, so nothing else waits for it."""
+"""The event loops that serve MCP and HTTP. The SDK is slow to import, so nothing else waits for it."""
 
 import asyncio
 import gc
 import logging
 import socket
 import threading
-from concurrent.futures import Future
 
 from byheart.core.app import App
 from byheart.core.call import Caller
@@ -17,7 +16,7 @@ log = logging.getLogger(__name__)
 class Network:
     def __init__(self, app: App, activity: Activity, stop: threading.Event) -> None:
         self._app, self._activity, self._stop = app, activity, stop
-        self._loop: Future[asyncio.AbstractEventLoop] = Future()
+        self._imported = threading.Event()
         try:
             self._listener = socket.create_server(("127.0.0.1", app.settings.port))
         except OSError as error:
@@ -30,11 +29,11 @@ class Network:
         threading.Thread(target=self._run, daemon=True).start()
 
     def serve_mcp(self, link: socket.socket, caller: Caller) -> None:
-        """Returns when the relay has gone."""
-        loop = self._loop.result()
+        """Returns when the relay has gone. With a loop of its own, it can hold up no other client."""
+        self._imported.wait()
         from byheart.doors.mcp.stream import serve_stream
 
-        asyncio.run_coroutine_threadsafe(serve_stream(self._app, link, caller), loop).result()
+        asyncio.run(serve_stream(self._app, link, caller))
 
     def _run(self) -> None:
         try:
@@ -50,5 +49,5 @@ class Network:
         # Collecting was off while all this was imported, and need never look at any of it.
         gc.freeze()
         gc.enable()
-        self._loop.set_result(asyncio.get_running_loop())
+        self._imported.set()
         await serve_http(self._app, self._listener, self._activity.visit)

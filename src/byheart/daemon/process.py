@@ -59,6 +59,7 @@ def _serve(app: App, detached: bool) -> None:
         signal.signal(number, lambda *_: stop.set())
     activity = Activity()
     network = Network(app, activity, stop)
+    _start_loading_models(app)
     all_operations()
     local = LocalServer(app, network, activity, stop)
     log.info("byheart %s started as process %s, at %s", VERSION, os.getpid(), app.url)
@@ -74,6 +75,13 @@ def _serve(app: App, detached: bool) -> None:
             break
     log.info("Stopping")
     app.close(lambda: _exit(local))
+
+
+def _start_loading_models(app: App) -> None:
+    """They load outside the interpreter lock, and so beside the imports that follow."""
+    from byheart.search.embedder import warm_up  # NumPy must wait for the settings in `run`
+
+    threading.Thread(target=guarded, args=[partial(warm_up, app)], daemon=True).start()
 
 
 def _exit(local: LocalServer) -> None:

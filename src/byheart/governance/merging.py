@@ -94,7 +94,7 @@ def merge(call: Call, notes: Sequence[Memory], content: str | None, type: str | 
     )
     merged = put(call, merged)
     supersede(call, [each.id for each in notes], merged)
-    call.app.service(Embedder).embed_now([merged.id])
+    call.app.service(Embedder).embed_soon([merged.id])
     return merged
 
 

@@ -104,7 +104,7 @@ def _save_new(
                     state="live" if statement.is_sure else "waiting",
                     origin=origin,
                 )
-                call.app.service(Embedder).embed_now([memory.id])
+                call.app.service(Embedder).embed_soon([memory.id])
             saved.append(memory)
             if memory.state == "live":
                 conversation.give(memory)

@@ -82,7 +82,7 @@ def update_memory(
         raise InvalidInput("There is nothing to change. Give content, tags, or another field of `remember`.")
     supersede(call, supersedes or [], revise(call, memory, **changes))
     if content not in (None, memory.content):
-        call.app.service(Embedder).embed_now([memory.id])
+        call.app.service(Embedder).embed_soon([memory.id])
     return Updated(id=memory.id)
 
 

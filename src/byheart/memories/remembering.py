@@ -21,10 +21,8 @@ from byheart.memories.fields import (
     distinct_tags,
 )
 from byheart.memories.saving import Note, Outcome, Saved, save
-from byheart.search.embedder import Embedder, Vector
-from byheart.search.filter import Filter
-from byheart.search.finding import similar_to
-from byheart.store.members import share_notes
+from byheart.search.embedder import Embedder
+from byheart.search.likeness import Likeness
 from byheart.store.memory import Memory
 from byheart.text.size import shorten
 
@@ -105,28 +103,22 @@ def remember(
         conversation=conversation,
     )
     embedder = call.app.service(Embedder)
-    encodings = embedder.anticipate(content)
+    lineup = embedder.loaded()
+    likeness = Likeness(call.app, lineup, content) if lineup else None
     memory, outcome = save(call, note)
+    if likeness and outcome == "created":
+        embedder.embed_soon([memory.id], likeness.started)
+        call.add_to_reply(lambda: {"similar": _similar(memory, likeness)})
     replaced = [each for each in note.supersedes if each != memory.id]
-    vectors = embedder.embed_now([memory.id], encodings) if outcome == "created" else {}
-    similar = _similar(call, memory, vectors[memory.id], replaced) if vectors else []
-    reply = Remembered(id=memory.id, outcome=outcome, similar=similar, superseded=replaced)
+    reply = Remembered(id=memory.id, outcome=outcome, superseded=replaced)
     if scope == "project" and memory.project_id is None:
         reply.update({"scope": "user", "notice": SAVED_FOR_USER})
     return reply
 
 
-def _similar(call: Call, memory: Memory, vector: Vector, replaced: Sequence[str]) -> list[Similar]:
-    nearby = similar_to(
-        call.app, vector, Filter(projects={memory.project_id, None}), SIMILAR_SHOWN + len(replaced)
-    )
-    # One end user's notes are never shown to another.
-    shown = [
-        each for each in nearby if each.id not in replaced and share_notes(call.store, each.user, memory.user)
-    ]
-    return [
-        Similar(id=each.id, content=shorten(each.content, SIMILAR_TOKENS)) for each in shown[:SIMILAR_SHOWN]
-    ]
+def _similar(memory: Memory, likeness: Likeness) -> list[Similar]:
+    found = likeness.similar_to(memory, SIMILAR_SHOWN)
+    return [Similar(id=each.id, content=shorten(each.content, SIMILAR_TOKENS)) for each in found]
 
 
 @operation("write")
@@ -159,7 +151,7 @@ def auto_save(
 def _save_all(call: Call, notes: Sequence[Note]) -> RememberedMany:
     saved: list[Saved] = [save(call, note) for note in notes]
     created = [memory.id for memory, outcome in saved if outcome == "created"]
-    call.app.service(Embedder).embed_now(created)
+    call.app.service(Embedder).embed_soon(created)
     reply = RememberedMany(
         ids=[each.memory.id for each in saved], saved=len(created), known=len(saved) - len(created)
     )

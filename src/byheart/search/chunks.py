@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from byheart.embedding.encoder import Encoded
+from byheart.embedding.encoder import Encoded, Encoder
 from byheart.search.meaning import quantise, token_bits
 from byheart.store.database import Store
 from byheart.store.memory import MEMORIES, Memory
@@ -104,24 +104,16 @@ def read_chunks(store: Store, column: str, keys: Iterable[object]) -> list[Chunk
     ]
 
 
-def write_vectors(store: Store, model: str, encoded: Sequence[tuple[Chunk, Encoded]]) -> None:
+def write_vectors(store: Store, encoded: Sequence[tuple[Encoder, Chunk, Encoded]]) -> None:
     """A chunk that was deleted while it was being encoded is passed over."""
-    store.execute_many(
-        "INSERT INTO vectors SELECT id, ?, ?, ? FROM chunks WHERE id = ? ON CONFLICT DO NOTHING",
-        [
-            (
-                model,
-                quantise(each.vector).tobytes(),
-                np.unique(each.token_ids).astype(TOKEN_ID).tobytes(),
-                chunk.id,
-            )
-            for chunk, each in encoded
-        ],
-    )
-    store.execute_many(
-        "INSERT INTO token_vectors SELECT id, ?, ? FROM chunks WHERE id = ? ON CONFLICT DO NOTHING",
-        [(model, token_bits(each), chunk.id) for chunk, each in encoded],
-    )
+    its_chunk = "FROM chunks WHERE id = ? AND memory_id = ? ON CONFLICT DO NOTHING"
+    vectors, bits = [], []
+    for encoder, chunk, each in encoded:
+        vector, token_ids = quantise(each.vector), np.unique(each.token_ids).astype(TOKEN_ID)
+        vectors.append((encoder.model.key, vector.tobytes(), token_ids.tobytes(), chunk.id, chunk.memory_id))
+        bits.append((encoder.model.key, token_bits(each), chunk.id, chunk.memory_id))
+    store.execute_many(f"INSERT INTO vectors SELECT id, ?, ?, ? {its_chunk}", vectors)
+    store.execute_many(f"INSERT INTO token_vectors SELECT id, ?, ? {its_chunk}", bits)
 
 
 def read_token_bits(store: Store, model: str, chunk_ids: Iterable[int]) -> dict[int, bytes]:

@@ -4,33 +4,29 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
+from itertools import repeat
 
 import numpy as np
-from numpy.typing import NDArray
 
 from byheart.core.app import App
-from byheart.core.extensions import at_start
 from byheart.embedding.catalog import DEFAULT, Model, find
 from byheart.embedding.encoder import Encoded, Encoder
 from byheart.embedding.pull import is_ready
 from byheart.errors import ByheartError, InvalidInput
+from byheart.search.arrears import Arrears
 from byheart.search.chunks import Chunk, delete_vectors_except, read_chunks, write_vectors
 from byheart.search.indexes import index_of
 from byheart.search.lineup import Lineup, full_name, models_for, pull_apart
 from byheart.search.meaning import measure_floors
 from byheart.store.database import batched
-from byheart.text.chunks import CHUNK_TOKENS
-from byheart.text.language import is_english
-from byheart.text.size import count_tokens
 
-Vector = NDArray[np.float32]
-Encodings = dict[Encoder, Future[Encoded]]
 IN_USE = "model"
 INLINE_CHUNKS = 64
 BATCH_CHUNKS = 128
 LOAD_SECONDS = 10
+LULL_SECONDS = 0.02
 RETRY_SECONDS = 300
 THREADS = max(2, min(4, (os.cpu_count() or 1) // 2))
 log = logging.getLogger(__name__)
@@ -45,6 +41,7 @@ class Embedder:
         self._in_use: str = app.store.meta(IN_USE) or ""
         self._encoders: dict[str, Encoder] = {}
         self._lineup: Lineup | None = None
+        self._arrears = Arrears(app)
         self._download = ""
         self.problem = ""
         self._retry_at = 0.0
@@ -54,9 +51,21 @@ class Embedder:
         threading.Thread(target=self._work, daemon=True).start()
 
     def lineup(self) -> Lineup | None:
+        """For a search, which must find by meaning what was just written."""
+        self.catch_up()
+        return self.loaded()
+
+    def loaded(self) -> Lineup | None:
         """Waits a moment for a model that is on disk, and never for a download."""
         self._loaded_or_absent.wait(LOAD_SECONDS)
         return self._lineup
+
+    def catch_up(self, only: Encoder | None = None) -> None:
+        """Wait for the vectors that `embed_soon` has started on."""
+        if lineup := self._lineup:
+            self._arrears.pay([only] if only else lineup.readers())
+
+    close = catch_up
 
     @property
     def model_name(self) -> str:
@@ -84,6 +93,7 @@ class Embedder:
 
     def pending(self) -> int:
         """How many memories lack a vector of the wanted model."""
+        self.catch_up()
         try:
             models = models_for(find(self.wanted))
         except InvalidInput:
@@ -96,45 +106,25 @@ class Embedder:
         if self._lineup is None:
             reason = self.problem or self._download or "The model is loading."
             return f"Keyword search only, until the model is ready. {reason}"
+        self.catch_up()
         with index_of(self._app).current() as index:
             behind = index.lacking([self._lineup.main.model]).any()
         return "Some notes are still being embedded, and are found by keywords only." if behind else ""
 
-    def anticipate(self, text: str) -> Encodings:
-        """Start on a short note while it is being saved. Pass the result to `embed_now`."""
-        lineup = self.lineup()
-        if lineup is None or count_tokens(text) > CHUNK_TOKENS:
-            return {}
-        return {encoder: encoder.start(text) for encoder in lineup.readers(is_english(text))}
-
-    def embed_now(self, memory_ids: Sequence[str], started: Encodings | None = None) -> dict[str, Vector]:
-        """Within a write, so that the next call finds it by meaning. Returns each memory's first vector."""
-        lineup = self.lineup()
+    def embed_soon(
+        self, memory_ids: Sequence[str], started: Mapping[tuple[Encoder, str], Future[Encoded]] | None = None
+    ) -> None:
+        """Within a write, so that the next call finds it by meaning. `started` is work in hand, by text."""
+        lineup = self.loaded()
         if lineup is None or len(memory_ids) > INLINE_CHUNKS:
-            return {}
+            return
         chunks = read_chunks(self._app.store, "memory_id", memory_ids)[:INLINE_CHUNKS]
-        shares = _shares(lineup, chunks)
-        encodings = {
-            encoder: [started[encoder]]
-            if started and encoder in started
-            else [encoder.start(chunk.text) for chunk in its]
-            for encoder, its in shares.items()
+        debts = {
+            (encoder, chunk): (started or {}).get((encoder, chunk.text)) or encoder.start(chunk.text)
+            for chunk in chunks
+            for encoder in lineup.readers(chunk.english)
         }
-        try:
-            encoded = {
-                encoder: list(zip(shares[encoder], [one.result() for one in each], strict=True))
-                for encoder, each in encodings.items()
-            }
-        except Exception:  # the text must be saved whatever the model does
-            log.exception("Embedding failed, and is left to the background")
-            return {}
-        self._write(encoded)
-        return {chunk.memory_id: each.vector for chunk, each in reversed(encoded.get(lineup.main, []))}
-
-    def _write(self, encoded: dict[Encoder, list[tuple[Chunk, Encoded]]]) -> None:
-        with self._app.store.transaction():
-            for encoder, pairs in encoded.items():
-                write_vectors(self._app.store, encoder.model.key, pairs)
+        self._app.store.after_commit(lambda: self._arrears.add(debts))
 
     def _work(self) -> None:
         while not self._app.closing.is_set():
@@ -150,6 +140,7 @@ class Embedder:
             self._download = ""
             self._loaded_or_absent.set()
             self._has_work.wait(RETRY_SECONDS if self.problem else None)
+            time.sleep(LULL_SECONDS)  # the reply to the write that woke us goes first
 
     def _advance(self) -> None:
         if not self._loaded_or_absent.is_set():
@@ -204,6 +195,7 @@ class Embedder:
     def _adopt(self, lineup: Lineup) -> None:
         model = lineup.main.model
         keys = [each.key for each in models_for(model)]
+        self.catch_up()
         with self._app.store.transaction():
             self._app.store.set_meta(IN_USE, model.repo)
             self._lineup, self._in_use = lineup, model.repo
@@ -212,6 +204,7 @@ class Embedder:
         index_of(self._app).keep_spaces(keys)
 
     def _fill(self, lineup: Lineup, while_wanted: str | None = None) -> None:
+        self.catch_up()
         index = index_of(self._app)
         with index.current():
             lacking = np.flatnonzero(index.lacking([each.model for each in lineup.readers()]))
@@ -220,27 +213,21 @@ class Embedder:
             if self._app.closing.is_set() or while_wanted not in (None, self.wanted):
                 return
             chunks = read_chunks(self._app.store, "id", chunk_ids)
-            self._write(_encode(lineup, chunks))
+            encoded = _encode(lineup, chunks)
+            with self._app.store.transaction(durable=False):
+                write_vectors(self._app.store, encoded)
             index.read_vectors_of({chunk.memory_id for chunk in chunks})
 
 
-def _shares(lineup: Lineup, chunks: list[Chunk]) -> dict[Encoder, list[Chunk]]:
-    shares: dict[Encoder, list[Chunk]] = {}
-    for chunk in chunks:
-        for encoder in lineup.readers(chunk.english):
-            shares.setdefault(encoder, []).append(chunk)
-    return shares
-
-
-def _encode(lineup: Lineup, chunks: list[Chunk]) -> dict[Encoder, list[tuple[Chunk, Encoded]]]:
+def _encode(lineup: Lineup, chunks: list[Chunk]) -> list[tuple[Encoder, Chunk, Encoded]]:
     """On threads of its own, so that no question queues behind it."""
-    return {
-        encoder: list(zip(its, encoder.encode([chunk.text for chunk in its], threads=THREADS), strict=True))
-        for encoder, its in _shares(lineup, chunks).items()
-    }
+    encoded: list[tuple[Encoder, Chunk, Encoded]] = []
+    for encoder in lineup.readers():
+        its = [chunk for chunk in chunks if encoder in lineup.readers(chunk.english)]
+        encoded += zip(repeat(encoder), its, encoder.encode([chunk.text for chunk in its], threads=THREADS))
+    return encoded
 
 
-@at_start
-def _warm_up(app: App) -> None:
+def warm_up(app: App) -> None:
     app.service(Embedder)
     index_of(app)

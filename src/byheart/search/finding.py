@@ -1,22 +1,16 @@
-"""The ways to find memories: by a question, by date, and by likeness to a vector."""
+"""The ways to find memories: by a question, and by date."""
 
 from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import NDArray
-
 from byheart.core.app import App
-from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
 from byheart.search.hit import Hit
 from byheart.search.indexes import index_of
-from byheart.search.meaning import above, quantise
 from byheart.search.outdating import mark_outdated, newer_first
 from byheart.search.query import Query
 from byheart.search.ranking import rank
 from byheart.store.memory import MEMORIES, Memory
 
-SIMILAR = 0.7
 SPARE_HITS = 5
 
 
@@ -53,26 +47,11 @@ def count(app: App, wanted: Filter) -> int:
 
 
 def newest(app: App, wanted: Filter, limit: int, offset: int = 0) -> list[Hit]:
-    hits = [Hit(memory) for memory in _in_order(app, newest_ids(app, wanted, offset + limit)[offset:])]
+    hits = [Hit(memory) for memory in in_order(app, newest_ids(app, wanted, offset + limit)[offset:])]
     mark_outdated(app, hits, limit, wanted)
     return hits
 
 
-def similar_to(app: App, vector: NDArray[np.float32], wanted: Filter, limit: int) -> list[Memory]:
-    """The memories that say nearly what a vector of the main model says, nearest first."""
-    lineup = app.service(Embedder).lineup()
-    if lineup is None or lineup.main.dimensions != len(vector):
-        return []
-    quantised = quantise(vector)
-    with index_of(app).near(lineup.main, quantised, wanted) as index:
-        slots = np.flatnonzero(index.slots.matching(wanted))
-        cosines = index.space_of(lineup.main).similarities(quantised, slots)
-        closeness = above(cosines, lineup.floors[lineup.main].vector)
-        near = np.flatnonzero(closeness >= SIMILAR)
-        ids = index.slots.distinct_memories(slots[near[np.argsort(-closeness[near])]], limit)
-    return _in_order(app, ids)
-
-
-def _in_order(app: App, ids: list[str]) -> list[Memory]:
+def in_order(app: App, ids: list[str]) -> list[Memory]:
     memories = MEMORIES.get_many(app.store, ids)
     return [memories[each] for each in ids if each in memories]

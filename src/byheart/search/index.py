@@ -43,10 +43,14 @@ class Index(Shelf):
     def current(self) -> Iterator["Index"]:
         """The index, holding every committed change, for this thread alone."""
         with self._turn:
-            if (commits := self._store.commits) != self._commits_seen:
-                self._catch_up()
-                self._commits_seen = commits
+            self.catch_up()
             yield self
+
+    def catch_up(self) -> None:
+        with self._turn:
+            if (commits := self._store.commits) != self._commits_seen:
+                self._read_changes()
+                self._commits_seen = commits
 
     # Each of these three gives a shelf that holds at least what it names. This one holds everything.
     def for_question(
@@ -100,7 +104,7 @@ class Index(Shelf):
 
     def read_vectors_of(self, memory_ids: Collection[str]) -> None:
         """Vectors are derived, so the change log does not announce them."""
-        with self.current(), self._store.snapshot() as reader:
+        with self.current(), self._store.reader() as reader:
             self._read_vectors(reader, memory_ids, self.models)
 
     def _first_slots(self, wanted: Filter) -> Slots:
@@ -116,7 +120,7 @@ class Index(Shelf):
     def _is_overgrown(self) -> bool:
         return len(self.slots) > 2 * int(self.slots.alive.sum()) + TOLERATED_DEAD_SLOTS
 
-    def _catch_up(self) -> None:
+    def _read_changes(self) -> None:
         if self._position is None:  # the last attempt was cut short
             self.rebuild()
             return

@@ -10,6 +10,7 @@ from byheart.core.call import Progress
 from byheart.embedding.catalog import ENGLISH, Model, find
 from byheart.embedding.encoder import Encoder
 from byheart.errors import InvalidInput, Unavailable
+from byheart.search.index import Index
 from byheart.search.meaning import Floors
 
 
@@ -33,6 +34,11 @@ class Lineup:
 
     def readers(self, is_english: bool = True) -> list[Encoder]:
         return [self.main, self.english] if self.english and is_english else [self.main]
+
+    def comparers(self, is_english: bool, index: Index) -> list[Encoder]:
+        """The readers that it takes to compare a text with every note, the slowest first."""
+        readers = self.readers(is_english)
+        return readers[1:] if len(readers) > 1 and index.is_all_english() else readers
 
 
 def pull_apart(model: Model, model_dir: Path, progress: Progress) -> None:

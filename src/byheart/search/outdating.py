@@ -35,7 +35,7 @@ def mark_outdated(app: App, hits: list[Hit], first: int, wanted: Filter | None =
         rivals = [
             (memories[at], row[at]) for at in best(row, RIVALS + 1).tolist() if row[at] >= np.float32(CLOSE)
         ]
-        newer = [rival for rival, cosine in rivals if _replaces(app.store, rival, hit.memory, cosine)]
+        newer = [rival for rival, cosine in rivals if replaces(app.store, rival, hit.memory, cosine)]
         if newer:
             hit.outdated_by = max(newer, key=lambda memory: memory.stated_at).id
 
@@ -91,7 +91,7 @@ def _closeness(app: App, memories: list[Memory], first: int) -> Scores:
     return np.where(filled[:first, None] & filled, closeness, np.float32(CLOSE_WITHOUT_SAYING))
 
 
-def _replaces(store: Store, new: Memory, old: Memory, cosine: float) -> bool:
+def replaces(store: Store, new: Memory, old: Memory, cosine: float) -> bool:
     if new.stated_at <= old.stated_at or max(len(new.content), len(old.content)) > LONGEST_FACT:
         return False
     if not speaks_of_change(new.content) and (

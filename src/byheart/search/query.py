@@ -45,9 +45,7 @@ class Query:
     @classmethod
     def of(cls, app: App, text: str) -> "Query":
         lineup, english = app.service(Embedder).lineup(), is_english(text)
-        encoders = lineup.readers(english) if lineup else []
-        if len(encoders) > 1 and index_of(app).is_all_english():
-            encoders = encoders[1:]
+        encoders = lineup.comparers(english, index_of(app)) if lineup else []
         encoded = Readings(encoders, text)
         # A word that the model's vocabulary holds whole is no typo.
         words = Words.of(text, lambda word: bool(encoders) and encoders[-1].count_tokens(word) == 1)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from byheart.errors import Unavailable
 from byheart.store.migrate import migrate
-from byheart.store.sqlite import connect, explained, refuse_if_emptied
+from byheart.store.sqlite import connect, explained, refuse_if_emptied, syncing
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
@@ -94,14 +94,14 @@ class Store:
         return self.device
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All or nothing, and durable once it ends. One opened inside another joins it."""
+    def transaction(self, *, durable: bool = True) -> Iterator[None]:
+        """All or nothing. One opened inside another joins it. Only derived rows need not be `durable`."""
         if self._writing_thread == threading.get_ident():
             yield
             return
         follow_ups: list[Callable[[], object]] = []
         with self._turn:
-            with self._writing():
+            with self._writing(durable):
                 self._writing_thread, self._after_commit = threading.get_ident(), follow_ups
                 try:
                     yield
@@ -112,12 +112,12 @@ class Store:
             follow_up()
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def _writing(self, durable: bool) -> Iterator[None]:
         if not self.path.exists():
             raise Unavailable(
                 f"The store {self.path} was removed while in use. Put it back, or restart byheart."
             )
-        with explained(self.path), self._writer.connection as connection:
+        with explained(self.path), syncing(self._writer.connection, durable) as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield
 

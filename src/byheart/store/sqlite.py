@@ -44,6 +44,19 @@ def connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
+@contextmanager
+def syncing(connection: sqlite3.Connection, durable: bool) -> Iterator[sqlite3.Connection]:
+    """A commit that is not durable may be undone by a power cut, but never damages the store."""
+    if durable:
+        yield connection
+        return
+    connection.execute("PRAGMA synchronous = NORMAL")
+    try:
+        yield connection
+    finally:
+        connection.execute("PRAGMA synchronous = FULL")
+
+
 def backups_of(store_file: Path) -> Path:
     return store_file.with_name("backups")
 

@@ -1,7 +1,5 @@
 """A solved issue as a memory, so that `recall` and later issues find its fix."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TypedDict
 
 from byheart.core.call import Call
@@ -56,19 +54,15 @@ def keep_case(call: Call, issue: Issue, source: Source = "told") -> str | None:
     return put(call, case).id
 
 
-@contextmanager
-def changing_case(call: Call, before: Issue, after: Issue) -> Iterator[str | None]:
-    """Gives the `case_id`. The case is embedded while the caller saves the rest."""
+def changed_case(call: Call, before: Issue, after: Issue) -> str | None:
+    """The `case_id` that goes with a change to the issue."""
     # No other change may undo what the user did to the note.
     if (before.state, before.tags, _text(before)) == (after.state, after.tags, _text(after)):
-        yield before.case_id
-    elif after.state == "archived" and after.solution:
-        embedder = call.app.service(Embedder)
-        encodings = embedder.anticipate(_text(after))
-        yield (case_id := keep_case(call, after))
-        embedder.embed_now([str(case_id)], encodings)
-    else:
-        yield keep_case(call, after)
+        return before.case_id
+    case_id = keep_case(call, after)
+    if case_id and after.state == "archived":
+        call.app.service(Embedder).embed_soon([case_id])
+    return case_id
 
 
 def _text(issue: Issue) -> str:

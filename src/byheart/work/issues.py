@@ -15,7 +15,7 @@ from byheart.memories.fields import Tags, Unlisted
 from byheart.store.clock import now
 from byheart.store.memory import MEMORIES
 from byheart.work.board import IN_FEATURE, Board, feature_status
-from byheart.work.cases import changing_case, similar_cases
+from byheart.work.cases import changed_case, similar_cases
 from byheart.work.fields import (
     Feature,
     Limit,
@@ -185,10 +185,11 @@ def _change(call: Call, before: Issue, given: dict[str, Any], state: State) -> T
     elif state == "live" and before.state == "archived":
         changes["status"] = given.get("status", "in_progress")
     after = replace(before, **changes, updated_at=now())
-    with changing_case(call, before, after) as case_id:
-        issue = amend(call.store, ISSUES, before, call.agent, **changes, case_id=case_id)
-        if is_archiving and issue.feature_id:
-            _archive_tasks_after_last_issue(call, issue.project_id, issue.feature_id)
+    issue = amend(
+        call.store, ISSUES, before, call.agent, **changes, case_id=changed_case(call, before, after)
+    )
+    if is_archiving and issue.feature_id:
+        _archive_tasks_after_last_issue(call, issue.project_id, issue.feature_id)
     reply = issue_reply(call, issue)
     if is_archiving and not issue.solution:
         reply["notice"] = "It has no solution, so `recall` will not find it. The action update can add one."

@@ -38,7 +38,7 @@ async def serve_stream(app: App, link: socket.socket, caller: Caller) -> None:
     reader, writer = await asyncio.open_connection(sock=link.dup(), limit=MAX_LINE_BYTES)
     stream: Any = _TextStream(reader, writer)
     whereabouts = Whereabouts(caller)
-    server = make_server(app, lambda context: whereabouts)
+    server = make_server(app, lambda context: whereabouts, has_own_loop=True)
     try:
         async with stdio_server(stream, stream) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())

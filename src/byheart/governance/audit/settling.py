@@ -117,5 +117,5 @@ def _rewrite(call: Call, note: Memory, given: str | None, proposed: str | None) 
     date = {"stated_at": math.nextafter(note.stated_at, math.inf)} if proposed and not given else {}
     revised = revise(call, note, state="live", content=given or proposed or note.content, **date)
     if revised.content != note.content:
-        call.app.service(Embedder).embed_now([note.id])
+        call.app.service(Embedder).embed_soon([note.id])
     return revised

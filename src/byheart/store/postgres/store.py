@@ -58,7 +58,7 @@ class TeamStore(Store):
         threading.Thread(target=self._listen, daemon=True).start()
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def _writing(self, durable: bool) -> Iterator[None]:
         with self._link() as self._writer:
             self._writer.wire.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
             self._writer.before_shared_tables = _TURN
