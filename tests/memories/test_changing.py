@@ -77,9 +77,9 @@ def test_clearing_one_project_leaves_the_others(memory, tmp_path):
 @pytest.mark.sqlite_only
 def test_purge_leaves_the_text_in_no_file(memory):
     store = memory.app.store
-    saved = memory.remember("The codename is zanzibarquux")["id"]
-    memory.update_memory(saved, content="The codename is now zanzibarquux two")
-    arguments = {"content": "The codename is now aardvark two"}
+    saved = memory.remember("The staging host is zanzibarquux")["id"]
+    memory.update_memory(saved, content="The staging host is now zanzibarquux")
+    arguments = {"content": "The staging host is now aardvark"}
     reply = dispatch(memory.app, find_operation("remember"), arguments, memory.caller, key="quotes-it")
     assert "zanzibarquux" in reply["similar"][0]["content"]
     memory.remember_many([{"content": f"Other note {number}"} for number in range(50)])

@@ -200,3 +200,18 @@ def test_a_report_of_a_change_outdates_its_fact_and_no_sibling(memory):
     hits = memory.recall("where does billing store sessions")["memories"]
     assert {hit["id"]: hit.get("outdated_by") for hit in hits} == {ids[0]: None, ids[1]: ids[2], ids[2]: None}
     assert hits[0]["id"] == ids[2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Standup is at 9:30", "Standup moved to 10:00"),
+        ("I live in Berlin", "I moved to Lisbon"),
+        ("文档托管在语雀", "文档迁移到飞书了"),
+        ("预发数据库的端口是 5433", "The staging database listens on port 5433"),
+    ],
+)
+def test_an_old_value_or_a_translation_comes_back_as_similar(memory, old, new):
+    memory.remember("Invoices are paid by card")
+    memory.remember(old)
+    assert [each["content"] for each in memory.remember(new)["similar"]] == [old]
