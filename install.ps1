@@ -20,7 +20,8 @@ if (-not (Get-Command uv -ErrorAction SilentlyContinue)) {
 
 # A running daemon holds files that Windows will not let uv replace.
 if (Get-Command byheart -ErrorAction SilentlyContinue) { byheart stop | Out-Null }
-uv tool install --reinstall-package byheart --compile-bytecode $source
+# Left to itself, uv takes the newest Python, for which some dependencies have no wheels.
+uv tool install --python '>=3.11,<3.15' --reinstall-package byheart --compile-bytecode $source
 if ($LASTEXITCODE) { exit $LASTEXITCODE }
 
 [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)

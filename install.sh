@@ -20,5 +20,7 @@ if ! command -v uv >/dev/null; then
     sh -c "$uv_installer"
 fi
 
-uv tool install --reinstall-package byheart --compile-bytecode "$source"
+# Left to itself, uv takes the newest Python, for which some dependencies have no wheels.
+[ "$(uname -sm)" = "Darwin x86_64" ] && too_new=3.14 || too_new=3.15
+uv tool install --python ">=3.11,<$too_new" --reinstall-package byheart --compile-bytecode "$source"
 exec "$(uv tool dir --bin)/byheart" install --user "$@"

@@ -84,6 +84,27 @@ def test_a_hub_that_is_down_names_the_cure_but_no_password(hub, models, monkeypa
     assert "hunter2" not in str(failure.value)
 
 
+@pytest.mark.parametrize(("scheme", "cure"), [("socks5", "Check the connection"), ("socks", "socks5://")])
+def test_a_socks_proxy_is_used_or_explained(hub, models, monkeypatch, scheme, cure):
+    for name in ("NO_PROXY", "no_proxy", "HTTP_PROXY", "http_proxy", "HF_HUB_OFFLINE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("all_proxy", hub.url.replace("http://", f"{scheme}://me:hunter2@"))
+    hub.shutdown()
+    hub.server_close()
+    (message,) = run_pull(models, "all-MiniLM-L6-v2").stderr.splitlines()
+    assert cure in message
+    assert "hunter2" not in message
+
+
+@pytest.mark.parametrize("is_mirror", [True, False])
+def test_a_token_goes_only_to_a_mirror(hub, models, monkeypatch, is_mirror):
+    monkeypatch.setenv("HF_TOKEN", "mine")
+    if not is_mirror:
+        monkeypatch.setattr("byheart.embedding.download._HUB", hub.url)
+    pull(hub.model, models)
+    assert {"Bearer mine" in headers for headers in hub.headers_seen} == {is_mirror}
+
+
 def test_dropped_connections_are_resumed(hub, models):
     hub.drop_after = 20_000
     pull(hub.model, models)

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from byheart.errors import InvalidInput
 from byheart.install.clients import CLIENTS, clients_named
 from byheart.install.launcher import Launcher
+from byheart.install.machine import Machine
 from byheart.install.rules import LANGUAGES, language_named, rules_text
 from byheart.text.size import count_tokens
 from byheart.version import VERSION
@@ -96,6 +97,15 @@ def test_places(scratch, platform, variables, client, file):
 
 
 @posix_only
+def test_a_program_is_never_taken_from_the_working_directory(scratch, monkeypatch):
+    save_program(scratch.home / "git", "echo planted")
+    monkeypatch.chdir(scratch.home)
+    assert Machine(scratch.home, {"PATH": os.curdir}).which("git") is None
+    save_program(scratch.bin / "git.EXE", "echo real")
+    windows = Machine(scratch.home, {"PATH": str(scratch.bin), "PATHEXT": ".COM;.EXE"}, "win32")
+    assert windows.which("git") == str(scratch.bin / "git.EXE")
+
+
 def test_detection(scratch):
     scratch.environ["PATH"] = str(scratch.bin)
     save_program(scratch.bin / "codex")

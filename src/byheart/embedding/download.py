@@ -15,6 +15,7 @@ from huggingface_hub.errors import OfflineModeIsEnabled
 from byheart.embedding.catalog import Model
 from byheart.errors import Unavailable
 
+_HUB = "https://huggingface.co"
 _PATIENCE_SECONDS = 10
 _FRUITLESS_TRIES = 3
 _GIT_HASH_LENGTH = 40
@@ -33,6 +34,10 @@ def download(model: Model, folder: Path, report: Callable[[int, int], None]) -> 
     constants.HF_HUB_DISABLE_TELEMETRY = True
     folder.mkdir(parents=True, exist_ok=True)
     try:
+        get_session()
+    except ValueError as error:  # such as the socks:// that GNOME sets
+        raise _failure(model, f"{error}; a proxy's address starts with http:// or socks5://") from error
+    try:
         remotes = [_look_up(model, name) for name in model.files]
         total = sum(remote.size for remote in remotes)
         for remote in remotes:
@@ -46,12 +51,12 @@ def download(model: Model, folder: Path, report: Callable[[int, int], None]) -> 
 
 
 def _endpoint() -> str:
-    return (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    return (os.environ.get("HF_ENDPOINT") or _HUB).rstrip("/")
 
 
 def _token() -> str | bool:
-    """The models are public, so a token goes out only if it is set for a private mirror."""
-    return os.environ.get("HF_TOKEN") or False
+    """The models are public, so a token goes only to a mirror: the hub refuses one that has expired."""
+    return (_endpoint() != _HUB and os.environ.get("HF_TOKEN")) or False
 
 
 def _failure(model: Model, cause: str) -> Unavailable:

@@ -10,6 +10,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypedDict
+from urllib.parse import quote
 
 from pydantic import Field
 
@@ -91,7 +92,9 @@ def _described(backup: Backup) -> Described:
 
 
 def read_only(path: Path) -> "closing[sqlite3.Connection]":
-    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, isolation_level=None))
+    # Not `as_uri`, which gives a network share a host, and SQLite refuses that.
+    address = f"file:{quote(os.fsencode(path), safe='')}?mode=ro"
+    return closing(sqlite3.connect(address, uri=True, isolation_level=None))
 
 
 def fault_in(path: Path) -> str | None:

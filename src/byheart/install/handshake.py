@@ -4,7 +4,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, cast
 
 import anyio
 from mcp import Client, MCPError, StdioServerParameters
@@ -83,7 +83,7 @@ def _handshake(command: Launcher, machine: Machine, folder: Path) -> tuple[bool,
     )
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
         try:
-            tools = anyio.run(_list_tools, server, log)
+            tools = anyio.run(_list_tools, server, cast(TextIO, log))
         except* (OSError, MCPError) as failures:
             log.seek(0)
             last_words = log.read().strip().rpartition("\n")[2]

@@ -25,7 +25,15 @@ class Machine:
         return self.platform == "win32"
 
     def which(self, program: str) -> str | None:
-        return shutil.which(program, path=self.environ.get("PATH", ""))
+        """Never from the working directory, which Windows tries first and a stranger may have filled."""
+        folders = filter(os.path.isabs, self.environ.get("PATH", "").split(os.pathsep))
+        endings = ["", *self.environ.get("PATHEXT", "").split(";")] if self.windows else [""]
+        paths = (os.path.join(folder, program + ending) for folder in folders for ending in endings)
+        return (
+            shutil.which(program)
+            if os.path.isabs(program)
+            else next(filter(None, map(shutil.which, paths)), None)
+        )
 
     def has(self, client: Client) -> bool:
         traces = filter(None, map(self.expand, client.traces))

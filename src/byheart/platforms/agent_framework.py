@@ -9,13 +9,14 @@ from typing import Annotated, Any, Literal
 from byheart.api import Byheart
 from byheart.compaction.storing import MAX_TOP_K, turns_of
 from byheart.errors import ByheartError, InvalidInput, Unavailable
+from byheart.extras import install_command
 from byheart.memories.dates import expiry
 from byheart.memories.fields import MAX_LABEL
 
 try:
     from agent_framework import AgentSession, ContextProvider, FunctionTool, Message, SessionContext, tool
 except ModuleNotFoundError as error:
-    raise Unavailable("This needs Agent Framework: pip install 'byheart[agent-framework]'.") from error
+    raise Unavailable(f"This needs Agent Framework. Run: {install_command('agent-framework')}") from error
 
 NOTHING_FOUND = "Nothing is remembered about that."
 UNAVAILABLE = "Memory is not available at the moment."

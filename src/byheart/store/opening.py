@@ -32,7 +32,8 @@ def _last_write(store: Store) -> float:
 
 def require_driver() -> None:
     if not find_spec("psycopg"):
+        from byheart.extras import install_command
+
         raise Unavailable(
-            "A team store needs PostgreSQL's driver. Install byheart again with the extra `team`, "
-            "as in `uv tool install 'byheart[team]'`, or unset database_url."
+            f"A team store needs its driver. Unset database_url, or run:\n  {install_command('team')}"
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
 from obstore.store import LocalStore, S3Store
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 ROOT = "byheart-sync"
 CREDENTIALS = ("access_key_id", "secret_access_key", "session_token")
+# Alibaba, Tencent and Huawei refuse a bucket that is named in the path.
+BUCKET_IN_HOST = (".aliyuncs.com", ".myqcloud.com", ".myhuaweicloud.com")
 
 
 class Remote:
@@ -80,8 +83,15 @@ class Remote:
 
 def _bucket(link: Link) -> S3Store:
     """Everything is explicit, so the daemon's environment and a cloud's metadata service play no part."""
+    # obstore reads these whatever it is given, and some outrank its arguments.
+    for variable in [each for each in os.environ if each.startswith("AWS_")]:
+        os.environ.pop(variable, None)
     name, _, prefix = link.place.removeprefix(S3).partition("/")
     region = link.bucket.get("region", "us-east-1")
+    amazon = f"https://s3.{region}.amazonaws.com" + (".cn" if region.startswith("cn-") else "")
+    endpoint = urlsplit(link.bucket.get("endpoint", amazon))
+    if by_host := endpoint.netloc.endswith(BUCKET_IN_HOST):
+        endpoint = endpoint._replace(netloc=f"{name}.{endpoint.netloc.removeprefix(f'{name}.')}")
 
     def credentials() -> "S3Credential":
         return {
@@ -95,7 +105,8 @@ def _bucket(link: Link) -> S3Store:
         name,
         prefix=prefix or None,
         region=region,
-        endpoint=link.bucket.get("endpoint", f"https://s3.{region}.amazonaws.com"),
+        endpoint=endpoint.geturl(),
+        virtual_hosted_style_request=by_host,
         credential_provider=credentials,
         client_options={"allow_http": True, "connect_timeout": "5s", "timeout": "120s"},
         retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=15)},

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import socket
+import sys
 import time
 
 from byheart.errors import Unavailable
@@ -54,7 +55,7 @@ def greet(
     """
     address = card["address"]
     by_port = isinstance(address, int)
-    channel = Channel(socket.socket(socket.AF_INET if by_port else socket.AF_UNIX))
+    channel = Channel(socket.socket(socket.AF_INET if sys.platform == "win32" or by_port else socket.AF_UNIX))
     try:
         channel.socket.settimeout(seconds)
         if by_port:

@@ -2,16 +2,13 @@
 
 import ctypes
 import importlib
-import importlib.metadata
 import importlib.util
-import json
 import os
 import sys
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from byheart.errors import Unavailable
+from byheart.extras import install_command
 
 OR_BROWSER = "`byheart web` shows the same in your browser."
 LIBRARIES = """\
@@ -25,22 +22,8 @@ WEBVIEW2 = "https://developer.microsoft.com/microsoft-edge/webview2/"
 def check_extra() -> None:
     needed = ["webview", "qtpy", "PySide6"] if sys.platform == "linux" else ["webview"]
     if not all(map(importlib.util.find_spec, needed)):
-        raise Unavailable(
-            f"The desktop app is an extra, which is not installed. Run:\n  {install_command()}\n{OR_BROWSER}"
-        )
-
-
-def install_command() -> str:
-    """It names the place that this copy came from, since the name alone is on no index."""
-    origin = json.loads(importlib.metadata.distribution("byheart").read_text("direct_url.json") or "{}")
-    source = origin.get("url", "YOUR_CHECKOUT_OR_GIT_URL")
-    if origin.get("dir_info", {}).get("editable"):
-        return f'uv sync --extra desktop --project "{url2pathname(urlsplit(source).path)}"'
-    if vcs := origin.get("vcs_info"):
-        source = "@".join(filter(None, [f"{vcs['vcs']}+{source}", vcs.get("requested_revision")]))
-    is_uv_tool = Path(sys.prefix, "uv-receipt.toml").exists()
-    installer = "uv tool install" if is_uv_tool else f'"{sys.executable}" -m pip install'
-    return f'{installer} "byheart[desktop] @ {source}"'
+        cure = f"Run:\n  {install_command('desktop')}\n{OR_BROWSER}"
+        raise Unavailable(f"The desktop app is an extra, which is not installed. {cure}")
 
 
 def check_system() -> None:
