@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import sys
 
 import pytest
 
@@ -39,6 +40,15 @@ def test_without_a_backup_none_is_promised(machine, backed_up, at_rest):
     backed_up.write_bytes(backed_up.read_bytes()[: 10 * PAGE])
     with pytest.raises(Unavailable, match=r"no backup here.*move the file away"):
         at_rest(model=NO_MODEL).recall()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be replaced")
+def test_no_write_is_acknowledged_into_a_file_that_was_replaced(memory, tmp_path):
+    memory.remember("Before")
+    path = memory.app.store.path
+    shutil.copy(memory.backup_create()["path"], tmp_path / "copy.db").replace(path)
+    with pytest.raises(Unavailable, match=r"replaced while in use.*byheart stop"):
+        memory.remember("It would vanish with the old file")
 
 
 def test_any_page_may_be_lost(machine, backed_up, open_app, tmp_path):

@@ -1,8 +1,10 @@
 """Starting with no network, with part of a model, and against a daemon that does not go."""
 
 import json
+import shutil
 import socket
 
+from byheart.doors.cli.commands import status
 from byheart.embedding.catalog import ENGLISH
 from byheart.embedding.layout import GRAPH, folder_of
 from tests.daemon.test_daemon import daemons_of, pretend_version
@@ -57,6 +59,27 @@ def test_a_daemon_that_hangs_before_it_has_a_card_is_replaced_or_stopped(machine
     assert len(daemons_of(machine)) == 1
     assert machine.json("stop") == {"stopped": True}
     assert daemons_of(machine) == []
+
+
+def test_status_tells_a_hung_daemon_from_none(machine, monkeypatch, capsys):
+    machine.run("start")
+    machine.daemon().suspend()
+    monkeypatch.setenv("BYHEART_HOME", str(machine.data))
+    monkeypatch.setattr(status, "WAIT_SECONDS", 0.1)
+    status.main([])
+    assert "not answering" in capsys.readouterr().out
+    machine.kill_daemon()
+    wait_for(lambda: status.main([]) == 0 and "not running" in capsys.readouterr().out)
+
+
+def test_a_copy_of_a_folder_in_use_gets_its_own_daemon(machine):
+    machine.run("remember", "In both")
+    copy = shutil.copytree(machine.data, machine.folder / "copy", ignore=shutil.ignore_patterns("socket"))
+    original, there = machine.daemon(), {"BYHEART_HOME": str(copy)}
+    machine.run("remember", "In the copy", env=there)
+    assert machine.json("stop", env=there) == {"stopped": True}
+    assert contents(machine.json("recall")) == ["In both"]
+    assert machine.daemon() == original
 
 
 def test_what_native_code_prints_never_reaches_the_client(machine):

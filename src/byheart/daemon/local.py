@@ -38,6 +38,7 @@ class LocalServer:
             "pid": os.getpid(),
             "started": psutil.Process().create_time(),
             "version": VERSION,
+            "home": self._home,
             "address": address,
             "secret": secrets.token_hex(16),
             "proof": secrets.token_hex(16),

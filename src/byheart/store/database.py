@@ -74,6 +74,7 @@ class Store:
             refuse_if_emptied(self.path)
         else:
             self.path.touch(mode=0o600)
+        self._opened_file = self._file_id()
         with explained(self.path):
             self._writer = Reader(connect(self.path))
         try:
@@ -84,6 +85,12 @@ class Store:
         except BaseException:
             self.close()
             raise
+
+    def _file_id(self) -> int | None:
+        try:
+            return self.path.stat().st_ino
+        except FileNotFoundError:
+            return None
 
     def become_new_device(self) -> str:
         """Number changes under a new name, from one."""
@@ -113,9 +120,10 @@ class Store:
 
     @contextmanager
     def _writing(self, durable: bool) -> Iterator[None]:
-        if not self.path.exists():
+        if self._file_id() != self._opened_file:  # the write would be acknowledged, and reach no file
             raise Unavailable(
-                f"The store {self.path} was removed while in use. Put it back, or restart byheart."
+                f"The store {self.path} was removed or replaced while in use. Run `byheart stop` to use "
+                "what is there now, or `byheart backup create` first to keep what was."
             )
         with explained(self.path), syncing(self._writer.connection, durable) as connection, connection:
             connection.execute("BEGIN IMMEDIATE")

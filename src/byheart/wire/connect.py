@@ -34,9 +34,10 @@ def read_card(home: str) -> dict[str, Any] | None:
     try:
         with open(run_file(home, CARD), encoding="utf-8") as file:
             card: dict[str, Any] = json.load(file)
+        # A copy of a data folder brings along the card of the original's daemon.
+        return card if os.path.samefile(card.get("home", home), home) else None
     except (OSError, ValueError):
         return None
-    return card
 
 
 def is_older(card: dict[str, Any]) -> bool:

@@ -48,6 +48,15 @@ def stop_daemon(home: str) -> bool:
         return (card is not None and _end(home, card, politely=True)) or _end_unlisted(home)
 
 
+def has_daemon(home: str) -> bool:
+    """Whether the process that the card names is alive, even if it does not answer."""
+    if not (card := read_card(home)):
+        return False
+    from byheart.wire import processes
+
+    return processes.named_by(card, run_file(home, DAEMON_LOCK)) is not None
+
+
 @contextmanager
 def _turn(home: str) -> Iterator[None]:
     from filelock import FileLock, Timeout

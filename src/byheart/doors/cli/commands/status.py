@@ -12,22 +12,25 @@ from byheart.doors.cli.rendering import render
 from byheart.errors import ByheartError
 from byheart.paths import data_folder
 from byheart.version import VERSION
+from byheart.wire.lifecycle import has_daemon
 from byheart.wire.session import ask_if_running
 
 WAIT_SECONDS = 15
+HUNG = "The daemon does not answer. `byheart start`, or any other call, replaces it."
 
 
 def main(argv: list[str]) -> int:
     options = parser_of(__name__, __doc__, json=True).parse_args(argv)
     home = data_folder()
-    status = ask_if_running(
-        home, {}, {"operation": "daemon_status", "arguments": {}}, WAIT_SECONDS
-    ) or _at_rest(home)
+    status = ask_if_running(home, {}, {"operation": "daemon_status", "arguments": {}}, WAIT_SECONDS)
+    daemon = "running"
+    if not status:
+        status, daemon = _at_rest(home), "not running; it starts on demand"
+        if has_daemon(home):
+            status["notice"], daemon = HUNG, "not answering"
     status["home"] = home
     if not options.json:
-        status = {"daemon": "running" if status["pid"] else "not running; it starts on demand"} | {
-            name: value for name, value in status.items() if value is not None
-        }
+        status = {"daemon": daemon} | {name: value for name, value in status.items() if value is not None}
     print(render("daemon_status", status, as_json=options.json))
     return 0
 
