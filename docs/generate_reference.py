@@ -7,6 +7,7 @@ from typing import Any
 
 from byheart.core.operation import Operation, all_operations
 from byheart.doors.cli.local import all_commands
+from byheart.doors.cli.meanings import meaning_of
 from byheart.doors.cli.parsing import operation_commands
 from byheart.settings import Options
 
@@ -50,7 +51,7 @@ def _operation(operation: Operation) -> Iterator[str]:
     schema = operation.arguments.schema
     for name, note in operation.arguments.notes.items():
         shape = schema["properties"][name]
-        notes = ["required" if name in schema.get("required", ()) else "", note.description]
+        notes = ["required" if name in schema.get("required", ()) else "", meaning_of(name, shape)]
         notes += [f"default `{shape['default']}`"] if "default" in shape else []
         notes += [f"also `{alias}`" for alias in note.aliases]
         yield _row(f"`{name}`{'' if note.listed else ' †'}", _type(shape), "; ".join(filter(None, notes)))

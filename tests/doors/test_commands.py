@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,8 @@ import pytest
 
 from byheart import NotFound
 from byheart.api.generate import STUB, stub_text
+from byheart.doors.cli.commands import help as help_command
+from byheart.doors.cli.local import all_commands
 from tests.machine import contents
 
 HEAVY = {"numpy", "pydantic", "mcp", "sqlite3", "asyncio", "typing", "rich", "pathlib", "subprocess"}
@@ -34,7 +37,10 @@ def test_mistakes_are_named(machine):
     for argv, complaint in [
         (["remember"], "content: it is empty"),
         (["remembr", "x"], "Did you mean remember?"),
-        (["recall", "--limt", "3"], "unrecognized arguments: --limt"),
+        (["instal"], "Did you mean install?"),
+        (["search", "x"], "Did you mean recall?"),
+        (["graph"], "ACTION is missing (trace | query"),
+        (["recall", "--limt", "3"], "Did you mean --limit?"),
         (["recall", "--limit", "x"], "top_k: "),
         (["model"], "model list"),
         (["model", "switch", "nothing"], "No model is called"),
@@ -55,9 +61,18 @@ def test_escape_sequences_in_a_note_are_shown_and_not_run(machine):
 
 def test_help_and_version_start_no_daemon(machine):
     assert "--tags" in machine.run("remember", "--help").stdout
-    assert "model switch" in machine.run("--help").stdout
+    assert "model switch" in machine.run("help", "all").stdout
+    assert "audit dismiss" in machine.run("help", "audit").stdout
     assert machine.json("version")["version"] in machine.run("--version").stdout
     assert not machine.data.exists()
+
+
+def test_the_help_has_a_place_for_every_command_on_one_screen(capsys):
+    help_command.main([])
+    screen = capsys.readouterr().out
+    other_names = {"help", "init", "projects", "tags", "update_memory"}
+    assert {name.split()[0] for name in all_commands()} - set(re.findall(r"[\w-]+", screen)) <= other_names
+    assert len(screen.splitlines()) <= 30
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")

@@ -56,7 +56,10 @@ def greet(
     """
     address = card["address"]
     by_port = isinstance(address, int)
-    channel = Channel(socket.socket(socket.AF_INET if sys.platform == "win32" or by_port else socket.AF_UNIX))
+    family = socket.AF_INET
+    if sys.platform != "win32" and not by_port:
+        family = socket.AF_UNIX
+    channel = Channel(socket.socket(family))
     try:
         channel.socket.settimeout(seconds)
         if by_port:

@@ -20,12 +20,8 @@ FLAGS_AS_COMMANDS = {"-h": "help", "--help": "help", "-V": "version", "--version
 def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    name, *rest = sys.argv[1:] or ["help"]
-    name = FLAGS_AS_COMMANDS.get(name, name)
     try:
-        if command := local_command(name):
-            return int(command.main(rest))
-        return run_in_daemon([name, *rest])
+        return run_command(sys.argv[1:] or ["help"])
     except ByheartError as error:
         _complain(str(error))
         return 2 if isinstance(error, InvalidInput) else 1
@@ -37,6 +33,13 @@ def main() -> int:
     except OSError as error:
         _complain(with_cure(error))
         return 1
+
+
+def run_command(argv: list[str]) -> int:
+    name = FLAGS_AS_COMMANDS.get(argv[0], argv[0])
+    if command := local_command(name):
+        return int(command.main(argv[1:]))
+    return run_in_daemon(argv)
 
 
 def _complain(message: str) -> None:

@@ -1,4 +1,4 @@
-"""Progress bars, on standard error."""
+"""Progress bars, on standard error if that is a terminal."""
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -9,9 +9,9 @@ class Bars:
 
     def __init__(self) -> None:
         label = TextColumn("{task.description}", markup=False)
-        self._progress = Progress(
-            label, BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), console=Console(stderr=True)
-        )
+        columns = label, BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+        console = Console(stderr=True)
+        self._progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         self._tasks: dict[str, TaskID] = {}
 
     def update(self, label: str, done: int, total: int) -> None:
@@ -22,7 +22,7 @@ class Bars:
         self._progress.update(self._tasks[label], completed=done, total=total or None)
 
     def close(self) -> None:
-        if self._tasks:
+        if self._progress.live.is_started:
             self._progress.stop()
 
     def _finish(self) -> None:

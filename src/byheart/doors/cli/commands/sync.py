@@ -23,7 +23,7 @@ KEEP_THE_KEY = (
 def main(argv: list[str]) -> int:
     action, rest = argv[:1], argv[1:]
     if {"-h", "--help"} & set(argv):
-        return _help(argv)
+        return run_in_daemon(["sync", *argv])
     if action in (["init"], ["join"]) and any(word.lower().startswith("s3://") for word in rest):
         rest = [*_from_environment(), *rest]
     if action == ["join"] and rest and not any(word.startswith("--key") for word in rest):
@@ -37,15 +37,3 @@ def main(argv: list[str]) -> int:
 def _from_environment() -> list[str]:
     values = {flag: next(filter(None, map(os.environ.get, names)), None) for flag, names in VARIABLES.items()}
     return [f"{flag}={value}" for flag, value in values.items() if value]
-
-
-def _help(argv: list[str]) -> int:
-    from byheart.doors.cli.parsing import help_for, operation_commands
-
-    print(help_for(["sync", *argv]))
-    if argv[0].startswith("-"):
-        print()
-        for name, operation in operation_commands().items():
-            if name.startswith("sync "):
-                print(f"byheart {name:<16}{operation.summary}")
-    return 0
