@@ -51,6 +51,18 @@ def test_no_write_is_acknowledged_into_a_file_that_was_replaced(memory, tmp_path
         memory.remember("It would vanish with the old file")
 
 
+def test_garbled_text_is_damage_and_pushes_out_no_good_backup(backed_up, at_rest):
+    backed_up.write_bytes(backed_up.read_bytes().replace(b"Worker 17 ", b"Worker \xff\xfe "))
+    memory = at_rest(model=NO_MODEL)
+    for call in (lambda: memory.recall(top_k=999), memory.backup_create):
+        with pytest.raises(Unavailable, match=r"store is damaged .*text is garbled"):
+            call()
+    assert [each["ok"] for each in memory.health()["checks"] if "garbled" in each["detail"]] == [False]
+    assert "sound and writable" not in str(memory.health())
+    memory.backup_restore("latest")
+    assert sorted(contents(memory.recall(top_k=999))) == sorted(NOTES)
+
+
 def test_any_page_may_be_lost(machine, backed_up, open_app, tmp_path):
     whole, chance = backed_up.read_bytes(), random.Random(0)
     for page in chance.sample(range(len(whole) // PAGE), 15):

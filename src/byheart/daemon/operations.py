@@ -19,7 +19,8 @@ from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
 from byheart.search.finding import count
 from byheart.store.clock import LONGEST_HOLD_SECONDS
-from byheart.store.sqlite import damaged
+from byheart.store.records import TABLES
+from byheart.store.sqlite import damaged, read_through
 from byheart.version import VERSION
 
 
@@ -81,6 +82,8 @@ def _check_store(app: App) -> Iterator[Check]:
     [(verdict,)] = store.query("PRAGMA quick_check(1)")
     if verdict != "ok":
         raise damaged(store.path, verdict)
+    with store.snapshot() as reader:
+        read_through(reader.connection, TABLES)
     store.set_meta("checked_at", time.time())
     yield Check("store", True, f"{store.path} is sound and writable")
     if sys.platform != "win32":

@@ -23,7 +23,17 @@ from byheart.memories.dates import DAY, utc_text
 from byheart.settings import Options
 from byheart.store.changes import last_position
 from byheart.store.database import STORE_FILE, Reader, Store
-from byheart.store.sqlite import back_up, backup_files, backups_of, damaged, stamp_and_reason
+from byheart.store.records import TABLES
+from byheart.store.sqlite import (
+    GARBLED,
+    back_up,
+    backup_files,
+    backups_of,
+    damaged,
+    is_garbled,
+    read_through,
+    stamp_and_reason,
+)
 
 MANUAL, DAILY, BEFORE_RESTORE = "manual", "daily", "before-restore"
 SAFETY_COPIES_KEPT = 5
@@ -103,8 +113,10 @@ def fault_in(path: Path) -> str | None:
         with read_only(path) as connection:
             [(verdict,)] = connection.execute("PRAGMA integrity_check(1)")
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+            if verdict == "ok":
+                read_through(connection, tables & TABLES.keys())
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        return str(error)
+        return GARBLED if is_garbled(error) else str(error)
     if verdict != "ok":
         return " ".join(verdict.split())
     return None if tables >= {"migrations", "memories", "changes"} else "it is not a byheart store"

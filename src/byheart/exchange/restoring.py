@@ -22,7 +22,8 @@ from byheart.exchange.backups import (
     keep_safe,
     read_only,
 )
-from byheart.search.embedder import IN_USE, Embedder
+from byheart.exchange.batches import await_vectors
+from byheart.search.embedder import IN_USE
 from byheart.search.indexes import index_of
 from byheart.store.changes import log_change
 from byheart.store.clock import now
@@ -54,7 +55,7 @@ def backup_restore(
     store = _open_unless_damaged(call.app)
     if not (store and _is_done(store, call.key)):
         _restore(call, store, _chosen(call, backup))
-    call.app.service(Embedder).wake()
+    await_vectors(call)  # the backup may be older than its notes' vectors, or than the model
     last = call.store.meta(LAST_RESTORE)
     [(memories,)] = call.store.query(LIVE_MEMORIES, [now()])
     return Restored(restored=last["restored"], memories=memories, replaced=last["replaced"])

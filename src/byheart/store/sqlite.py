@@ -5,7 +5,8 @@ import re
 import sqlite3
 import sys
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,6 +23,7 @@ _CURES = {
     sqlite3.SQLITE_READONLY: "Make its folder and every file there writable, then run `byheart stop`.",
     sqlite3.SQLITE_CANTOPEN: "Make its folder and every file there readable and writable.",
 }
+GARBLED = "some of its text is garbled"
 _IS_DAMAGED = "The store is damaged"
 _STAMP = "%Y%m%d-%H%M%S.%f"
 _BACKUP_NAME = re.compile(r"(\d{8}-\d{6}\.\d{3})-([a-z-]+?)(?:-\d+)?\.db")
@@ -114,6 +116,16 @@ def damaged(path: Path, symptom: str) -> Unavailable:
     )
 
 
+def read_through(connection: sqlite3.Connection, tables: Iterable[str]) -> None:
+    """SQLite's own checks do not look at text, which fails only when it is decoded."""
+    for table in tables:
+        deque(connection.execute(f"SELECT * FROM {table}"), maxlen=0)
+
+
+def is_garbled(error: Exception) -> bool:
+    return str(error).startswith("Could not decode to UTF-8")
+
+
 def is_damage(error: Unavailable) -> bool:
     return str(error).startswith(_IS_DAMAGED)
 
@@ -125,6 +137,8 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if is_garbled(error):
+            raise damaged(path, GARBLED) from None  # its message quotes the text
         if code in _DAMAGED:
             raise damaged(path, str(error)) from error
         if code == sqlite3.SQLITE_CANTOPEN and len(os.fsencode(path.parent)) > LONGEST_FOLDER_BYTES:
