@@ -1,13 +1,13 @@
 """A write does not wait for the models, and what it wrote is found by meaning all the same."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from byheart.embedding.encoder import Encoder
-from byheart.errors import NotFound
-from byheart.search.embedder import Embedder
-from tests.machine import contents
+from byheart.search.arrears import Arrears
+from tests.machine import contents, wait_for
 
 NOTE = "Invoices are paid by card"
 
@@ -16,7 +16,7 @@ NOTE = "Invoices are paid by card"
 def held_models(memory, monkeypatch):
     """The models finish no note until the event is set."""
     memory.remember("The office has two floors")
-    memory.app.service(Embedder).catch_up()
+    memory.app.service(Arrears).store()
     released, prepare = threading.Event(), Encoder._prepare
 
     def prepare_held(encoder, text, query):
@@ -46,12 +46,15 @@ def test_the_lock_is_free_while_remember_waits_for_its_vector(memory, held_model
     waiting.join()
 
 
-def test_vectors_that_were_stored_within_a_failed_write_are_stored_again(memory):
+@pytest.mark.sqlite_only
+def test_a_search_does_not_wait_for_the_vectors_to_be_stored(memory, held_models):
     memory.auto_save([NOTE])
-    with pytest.raises(NotFound):
-        memory.remember("Refunds take a week", supersedes=["0123456789abcdef"])
-    [hit] = memory.recall("how are customers charged", explain=True)["memories"]
-    assert hit["explain"]["tokens"] > 1
+    with ThreadPoolExecutor() as other, memory.app.store.exclusive():
+        held_models.set()
+        before = other.submit(memory.recall, "how are customers charged", explain=True).result(60)
+    wait_for(lambda: memory.app.store.query("SELECT COUNT(*) FROM token_vectors") == [(4,)])
+    after = memory.recall("how are customers charged", explain=True)
+    assert before["memories"][0]["explain"]["tokens"] == after["memories"][0]["explain"]["tokens"] > 1
 
 
 def test_a_model_that_fails_fails_no_write(memory, monkeypatch):

@@ -1,10 +1,13 @@
 """A floor under the search, on model-labelled developer notes."""
 
+import hashlib
 import json
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 
+from byheart.memories.saving import Note, save
 from byheart.search.candidates import gather
 from byheart.search.filter import Filter
 from byheart.search.query import Query
@@ -67,3 +70,35 @@ def test_notes_in_another_language_cannot_take_every_candidates_place(memory):
     wanted = memory.remember("The espresso machine must be descaled every month")["id"]
     memory.remember_many([{"content": f"第{number}台咖啡机的豆子放在{number}号柜"} for number in range(60)])
     assert wanted in gather(memory.app, Query.of(memory.app, "coffee beans cabinet"), Filter(), 40).memory_ids
+
+
+def test_a_note_of_the_day_that_a_question_names_comes_first(memory):
+    notes = {
+        0: "The outage came from a full disk",
+        1: "The outage came from DNS",
+        40: "The outage came from a bad deploy",
+    }
+    for days_ago, content in notes.items():
+        stated_at = (datetime.now().astimezone() - timedelta(days_ago)).timestamp()
+        save(memory.new_call(), Note(content=content, type="event"), stated_at=stated_at)
+    wait_for(lambda: not memory.daemon_status()["pending"])
+    for question, days_ago in [
+        ("What caused today's outage?", 0),
+        ("昨天的故障是什么原因", 1),
+        ("outage 40 days ago", 40),
+    ]:
+        assert contents(memory.recall(question))[0] == notes[days_ago]
+
+
+def test_a_commit_is_found_by_its_whole_hash_where_the_note_shortens_it(memory):
+    commits = [hashlib.sha1(bytes([number])).hexdigest() for number in range(12)]
+    memory.remember_many([{"content": f"A regression came with commit {each[:7]}"} for each in commits])
+    for each in commits:
+        assert contents(memory.recall(f"what broke in {each}"))[0].endswith(each[:7])
+
+
+def test_a_sure_hit_in_another_language_comes_before_an_unrelated_note(memory):
+    memory.remember("API网关设置了5秒超时, but the service needs 8")
+    memory.remember("Works on payments")
+    [first, second] = memory.recall("backend times out")["memories"]
+    assert first["content"].startswith("API") and first["score"] - second["score"] > 0.03

@@ -19,6 +19,7 @@ QUESTION, ANSWER = "how are customers charged", "Invoices are paid by card"
 def filled(memory, model_dir):
     pull(OTHER, model_dir)
     memory.remember_many([*NOTES, {"content": ANSWER}])
+    wait_for(lambda: memory.app.store.query("SELECT COUNT(*) FROM vectors") == [(2 * len(NOTES) + 2,)])
     return memory
 
 

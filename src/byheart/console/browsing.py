@@ -11,7 +11,7 @@ from byheart.core.app import App
 from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
-from byheart.memories.dates import period, utc_text
+from byheart.memories.dates import period, period_named, utc_text
 from byheart.memories.fields import Label, MemoryId, ReadScope, Tags
 from byheart.memories.presenting import Shown, describe, excerpt, show
 from byheart.memories.recalling import MAX_QUERY
@@ -75,7 +75,9 @@ def browse_memories(
         before=stop,
     )
     if query := (query or "").strip():
-        hits = search(call.app, Query.of(call.app, query), wanted, limit, explain=True)
+        hits = search(
+            call.app, Query.of(call.app, query, period_named(query, call.zone)), wanted, limit, explain=True
+        )
         rows = [_row(call, hit, query) for hit in hits]
         return Page(memories=rows, total=len(rows), notice=call.app.service(Embedder).caveat())
     hits = _listed(call, wanted, sort, limit, offset)

@@ -12,7 +12,15 @@ from pathlib import Path
 from byheart.core.app import App
 from byheart.errors import InvalidInput
 from byheart.projects.checkout import Checkout, inspect
-from byheart.projects.registry import Project, folder_of, own_project_of, project_named, project_of
+from byheart.projects.registry import (
+    PROJECTS,
+    Project,
+    folder_of,
+    label_of,
+    own_project_of,
+    project_named,
+    project_of,
+)
 from byheart.store.database import Store
 
 Progress = Callable[[str, int, int], None]
@@ -52,6 +60,7 @@ class Call:
         self.app = app
         self.caller = caller
         self.progress = progress
+        self._labels: dict[str, str | None] = {}
         self.additions: list[Addition] = []
 
     def add_to_reply(self, addition: Addition) -> None:
@@ -97,6 +106,12 @@ class Call:
     def project_ids(self) -> list[str]:
         """Of the projects whose notes belong here."""
         return [each.id for each in (self.project, self.earlier_project) if each]
+
+    def project_label(self, project_id: str) -> str | None:
+        if project_id not in self._labels:
+            project = PROJECTS.get(self.store, project_id)
+            self._labels[project_id] = label_of(self.store, project) if project else None
+        return self._labels[project_id]
 
     def project_to_write(self) -> Project | None:
         if isinstance(self._place, Checkout) and not (self.project and self.project.is_saved):

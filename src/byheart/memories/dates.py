@@ -5,6 +5,7 @@ import time
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from byheart.errors import InvalidInput
+from byheart.text.periods import days_named
 
 DAY = 86_400
 LONGEST = 36_500 * DAY
@@ -47,6 +48,14 @@ def period(after: str | None, before: str | None, zone: tzinfo | None) -> tuple[
     if start is not None and stop is not None and start >= stop:
         raise InvalidInput(f"after: {after!r} is later than before, {before!r}. Swap them.")
     return start, stop
+
+
+def period_named(question: str, zone: tzinfo | None) -> tuple[float, float] | None:
+    """The start and end of the days that a question speaks of."""
+    if not (days := days_named(question, datetime.now(zone).date())):
+        return None
+    first, last = (day.isoformat() for day in days)
+    return _instant("query", first, zone, days_later=0), _instant("query", last, zone, days_later=1)
 
 
 def _instant(argument: str, text: str, zone: tzinfo | None, days_later: int) -> float:

@@ -6,7 +6,6 @@ from typing import Any, Required, TypedDict, cast
 from byheart.core.call import Call
 from byheart.core.dispatch import without_empties
 from byheart.memories.dates import local_day, utc_text
-from byheart.projects.registry import PROJECTS, label_of
 from byheart.search.hit import Hit
 from byheart.store.memory import Memory
 from byheart.text.compact import compact_json
@@ -96,8 +95,7 @@ def _essentials(call: Call, memory: Memory) -> Shown:
 
 
 def _project_name(call: Call, memory: Memory) -> str | None:
-    project = PROJECTS.get(call.store, memory.project_id) if memory.project_id else None
-    return label_of(call.store, project) if project else None
+    return call.project_label(memory.project_id) if memory.project_id else None
 
 
 def describe(call: Call, memory: Memory) -> Shown:

@@ -12,7 +12,7 @@ from byheart.core.call import Call
 from byheart.core.extensions import Extensions
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput
-from byheart.memories.dates import period
+from byheart.memories.dates import period, period_named
 from byheart.memories.fields import Ids, Label, ReadScope, Tags, Unlisted
 from byheart.memories.presenting import Shown, excerpt, in_brief, show, within_budget
 from byheart.memories.saving import find_all
@@ -87,7 +87,8 @@ def recall(
         raise InvalidInput(
             f"{'ids' if ids else 'offset'}: this does not go with a query. Leave one of them out."
         )
-    question = Query.of(call.app, query) if query else None  # first, so that the models start at once
+    # First, so that the models start at once.
+    question = Query.of(call.app, query, period_named(query, call.zone)) if query else None
     start, stop = period(after, before, call.zone)
     wanted = Filter(
         projects=projects_to_read(call, scope),

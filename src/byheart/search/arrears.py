@@ -1,13 +1,12 @@
-"""Vectors that are being made for text just written. No write waits for them, and the next search does."""
+"""Vectors of text just written. No write waits for them to be made, and no search for them to be stored."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future
-from functools import partial
 
 from byheart.core.app import App
 from byheart.embedding.encoder import Encoded, Encoder
-from byheart.search.chunks import Chunk, write_vectors
+from byheart.search.chunks import Chunk, Vectors, pack, write_vectors
 from byheart.search.indexes import index_of
 
 Debt = tuple[Encoder, Chunk]
@@ -15,30 +14,46 @@ log = logging.getLogger(__name__)
 
 
 class Arrears:
-    """It needs no lock: paying twice does no harm, and a debt stays until its payment is committed."""
+    """It needs no lock: each step may run twice, and a debt leaves one stage only when the next has it."""
 
     def __init__(self, app: App) -> None:
         self._app = app
-        self._owed: dict[Debt, Future[Encoded]] = {}
+        self._started: dict[Debt, Future[Encoded]] = {}
+        self._unstored: dict[tuple[str, int], Vectors] = {}
 
     def add(self, started: Mapping[Debt, Future[Encoded]]) -> None:
-        self._owed.update(started)
+        self._started.update(started)
 
-    def pay(self, awaited: Collection[Encoder]) -> None:
-        """Store and index what these models still owe."""
-        due = {debt: future for debt, future in self._owed.copy().items() if debt[0] in awaited}
-        if not due:
-            return
-        try:
-            encoded = [(*debt, future.result()) for debt, future in due.items()]
+    def make_findable(self, only: Encoder | None = None) -> None:
+        self._collect(only)
+        if made := self._unstored.copy().values():
+            index = index_of(self._app)
+            if index.searches_the_store():
+                self.store()
+            else:
+                index.add_vectors(made)
+
+    def store(self) -> None:
+        self._collect()
+        if made := list(self._unstored.copy().values()):
             with self._app.store.transaction(durable=False):
-                write_vectors(self._app.store, encoded)
-                index_of(self._app).read_vectors_of({chunk.memory_id for _, chunk in due})
-                self._app.store.after_commit(partial(self._strike, due))
-        except Exception:  # a search must answer whatever the model or the disk does
-            log.exception("Embedding failed, and is left to the background")
-            self._strike(due)
+                write_vectors(self._app.store, made)
+                self._app.store.after_commit(lambda: self._settle(made))
 
-    def _strike(self, paid: Collection[Debt]) -> None:
-        for debt in paid:
-            self._owed.pop(debt, None)
+    def token_bits(self, model: str) -> dict[int, bytes]:
+        """Ask before asking the store, to which they may move at any moment."""
+        return {each.chunk_id: each.bits for each in self._unstored.copy().values() if each.model == model}
+
+    def _settle(self, stored: list[Vectors]) -> None:
+        index_of(self._app).add_vectors(stored)
+        for each in stored:
+            self._unstored.pop((each.model, each.chunk_id), None)
+
+    def _collect(self, only: Encoder | None = None) -> None:
+        for (encoder, chunk), future in self._started.copy().items():
+            if only in (None, encoder):
+                if failure := future.exception():
+                    log.warning("Embedding failed, and is left to the background", exc_info=failure)
+                else:
+                    self._unstored[encoder.model.key, chunk.id] = pack(encoder, chunk, future.result())
+                self._started.pop((encoder, chunk), None)

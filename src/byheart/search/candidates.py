@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from byheart.core.app import App
 from byheart.embedding.encoder import Encoder
 from byheart.search.arrays import Mask, Scores, Slots, best
+from byheart.search.arrears import Arrears
 from byheart.search.chunks import read_token_bits
 from byheart.search.filter import Filter
 from byheart.search.indexes import index_of
@@ -19,6 +20,7 @@ from byheart.search.slots import SlotTable
 
 CHUNKS_PER_MEMORY = 3
 SITTING_SECONDS = 1800
+TIMELY_LIFT = np.float32(0.3)
 NEIGHBOURS = np.array([-1, 1, -2, 2])
 
 
@@ -41,10 +43,11 @@ def gather(app: App, query: Query, wanted: Filter, count: int) -> Candidates | N
             return None
         keywords = KeywordMatch(index, query.words, mask, field)
         judges = _judges(index, query, field)
+        timely = _stated_within(table, field, query.period)
         cosines = _cosines(index, query, field, judges)
         foreign = table.english[field] != query.is_english
         rough = keywords.rough() + cosines
-        chosen = _choose(table, field, rough, foreign, count)
+        chosen = _choose(table, field, rough + TIMELY_LIFT * timely, foreign, count)
         slots = field[chosen]
         if not len(slots):
             return None
@@ -60,6 +63,7 @@ def gather(app: App, query: Query, wanted: Filter, count: int) -> Candidates | N
         signals |= {
             "vector": cosines[chosen],
             "tokens": tokens,
+            "date": timely[chosen],
             "foreign": foreign[chosen].astype(np.float32),
             "foreign_tokens": foreign[chosen] * tokens,
             "reply": asked * (rough[around[:, 0]] - rough.mean()),
@@ -74,6 +78,14 @@ def gather(app: App, query: Query, wanted: Filter, count: int) -> Candidates | N
             table.is_pinned(slots),
             signals,
         )
+
+
+def _stated_within(table: SlotTable, field: Slots, period: tuple[float, float] | None) -> Scores:
+    if period is None:
+        return np.zeros(len(field), np.float32)
+    stated_at = table.stated_at[field]
+    within: Scores = ((period[0] <= stated_at) & (stated_at < period[1])).astype(np.float32)
+    return within
 
 
 def _judges(index: Shelf, query: Query, field: Slots) -> dict[Encoder, Mask]:
@@ -141,7 +153,8 @@ def _neighbours(table: SlotTable, field: Slots, chosen: Slots) -> NDArray[np.int
 def _token_matches(app: App, index: Shelf, query: Query, encoder: Encoder, slots: Slots) -> Scores:
     assert query.lineup is not None
     encoded, chunk_ids = query.encoded[encoder], index.slots.chunk[slots].tolist()
-    bits = read_token_bits(app.store, encoder.model.key, chunk_ids)
+    bits = app.service(Arrears).token_bits(encoder.model.key)
+    bits |= read_token_bits(app.store, encoder.model.key, chunk_ids)
     rarity = index.token_rarity(encoder, encoded.token_ids)
     matches = late_interaction(encoded, rarity, [bits.get(each, b"") for each in chunk_ids])
     return above(matches, query.lineup.floors[encoder].tokens)

@@ -2,8 +2,9 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,17 @@ class Chunk:
     memory_id: str
     text: str
     english: bool
+
+
+class Vectors(NamedTuple):
+    """What one model made of one chunk, as it is stored."""
+
+    model: str
+    chunk_id: int
+    vector: bytes
+    token_ids: bytes
+    bits: bytes
+    memory_id: str
 
 
 def hash_terms(terms: Iterable[str]) -> list[int]:
@@ -104,16 +116,30 @@ def read_chunks(store: Store, column: str, keys: Iterable[object]) -> list[Chunk
     ]
 
 
-def write_vectors(store: Store, encoded: Sequence[tuple[Encoder, Chunk, Encoded]]) -> None:
+def pack(encoder: Encoder, chunk: Chunk, encoded: Encoded) -> Vectors:
+    vector, token_ids = quantise(encoded.vector), np.unique(encoded.token_ids).astype(TOKEN_ID)
+    return Vectors(
+        encoder.model.key,
+        chunk.id,
+        vector.tobytes(),
+        token_ids.tobytes(),
+        token_bits(encoded),
+        chunk.memory_id,
+    )
+
+
+def write_vectors(store: Store, made: Collection[Vectors]) -> None:
     """A chunk that was deleted while it was being encoded is passed over."""
     its_chunk = "FROM chunks WHERE id = ? AND memory_id = ? ON CONFLICT DO NOTHING"
-    vectors, bits = [], []
-    for encoder, chunk, each in encoded:
-        vector, token_ids = quantise(each.vector), np.unique(each.token_ids).astype(TOKEN_ID)
-        vectors.append((encoder.model.key, vector.tobytes(), token_ids.tobytes(), chunk.id, chunk.memory_id))
-        bits.append((encoder.model.key, token_bits(each), chunk.id, chunk.memory_id))
-    store.execute_many(f"INSERT INTO vectors SELECT id, ?, ?, ? {its_chunk}", vectors)
-    store.execute_many(f"INSERT INTO token_vectors SELECT id, ?, ? {its_chunk}", bits)
+    with store.transaction(durable=False):
+        store.execute_many(
+            f"INSERT INTO vectors SELECT id, ?, ?, ? {its_chunk}",
+            [(each.model, each.vector, each.token_ids, each.chunk_id, each.memory_id) for each in made],
+        )
+        store.execute_many(
+            f"INSERT INTO token_vectors SELECT id, ?, ? {its_chunk}",
+            [(each.model, each.bits, each.chunk_id, each.memory_id) for each in made],
+        )
 
 
 def read_token_bits(store: Store, model: str, chunk_ids: Iterable[int]) -> dict[int, bytes]:

@@ -16,7 +16,7 @@ from byheart.embedding.encoder import Encoded, Encoder
 from byheart.embedding.pull import is_ready
 from byheart.errors import ByheartError, InvalidInput
 from byheart.search.arrears import Arrears
-from byheart.search.chunks import Chunk, delete_vectors_except, read_chunks, write_vectors
+from byheart.search.chunks import Chunk, Vectors, delete_vectors_except, pack, read_chunks, write_vectors
 from byheart.search.indexes import index_of
 from byheart.search.lineup import Lineup, full_name, models_for, pull_apart
 from byheart.search.meaning import measure_floors
@@ -41,7 +41,7 @@ class Embedder:
         self._in_use: str = app.store.meta(IN_USE) or ""
         self._encoders: dict[str, Encoder] = {}
         self._lineup: Lineup | None = None
-        self._arrears = Arrears(app)
+        self._arrears = app.service(Arrears)
         self._download = ""
         self.problem = ""
         self._retry_at = 0.0
@@ -52,7 +52,7 @@ class Embedder:
 
     def lineup(self) -> Lineup | None:
         """For a search, which must find by meaning what was just written."""
-        self.catch_up()
+        self._arrears.make_findable()
         return self.loaded()
 
     def loaded(self) -> Lineup | None:
@@ -60,12 +60,8 @@ class Embedder:
         self._loaded_or_absent.wait(LOAD_SECONDS)
         return self._lineup
 
-    def catch_up(self, only: Encoder | None = None) -> None:
-        """Wait for the vectors that `embed_soon` has started on."""
-        if lineup := self._lineup:
-            self._arrears.pay([only] if only else lineup.readers())
-
-    close = catch_up
+    def close(self) -> None:
+        self._arrears.store()
 
     @property
     def model_name(self) -> str:
@@ -93,7 +89,7 @@ class Embedder:
 
     def pending(self) -> int:
         """How many memories lack a vector of the wanted model."""
-        self.catch_up()
+        self._arrears.make_findable()
         try:
             models = models_for(find(self.wanted))
         except InvalidInput:
@@ -106,7 +102,7 @@ class Embedder:
         if self._lineup is None:
             reason = self.problem or self._download or "The model is loading."
             return f"Keyword search only, until the model is ready. {reason}"
-        self.catch_up()
+        self._arrears.make_findable()
         with index_of(self._app).current() as index:
             behind = index.lacking([self._lineup.main.model]).any()
         return "Some notes are still being embedded, and are found by keywords only." if behind else ""
@@ -195,7 +191,7 @@ class Embedder:
     def _adopt(self, lineup: Lineup) -> None:
         model = lineup.main.model
         keys = [each.key for each in models_for(model)]
-        self.catch_up()
+        self._arrears.store()
         with self._app.store.transaction():
             self._app.store.set_meta(IN_USE, model.repo)
             self._lineup, self._in_use = lineup, model.repo
@@ -204,7 +200,7 @@ class Embedder:
         index_of(self._app).keep_spaces(keys)
 
     def _fill(self, lineup: Lineup, while_wanted: str | None = None) -> None:
-        self.catch_up()
+        self._arrears.store()
         index = index_of(self._app)
         with index.current():
             lacking = np.flatnonzero(index.lacking([each.model for each in lineup.readers()]))
@@ -213,19 +209,21 @@ class Embedder:
             if self._app.closing.is_set() or while_wanted not in (None, self.wanted):
                 return
             chunks = read_chunks(self._app.store, "id", chunk_ids)
-            encoded = _encode(lineup, chunks)
-            with self._app.store.transaction(durable=False):
-                write_vectors(self._app.store, encoded)
-            index.read_vectors_of({chunk.memory_id for chunk in chunks})
+            made = _encode(lineup, chunks)
+            write_vectors(self._app.store, made)
+            index.add_vectors(made)
+            self._arrears.store()
 
 
-def _encode(lineup: Lineup, chunks: list[Chunk]) -> list[tuple[Encoder, Chunk, Encoded]]:
+def _encode(lineup: Lineup, chunks: list[Chunk]) -> list[Vectors]:
     """On threads of its own, so that no question queues behind it."""
-    encoded: list[tuple[Encoder, Chunk, Encoded]] = []
+    made: list[Vectors] = []
     for encoder in lineup.readers():
         its = [chunk for chunk in chunks if encoder in lineup.readers(chunk.english)]
-        encoded += zip(repeat(encoder), its, encoder.encode([chunk.text for chunk in its], threads=THREADS))
-    return encoded
+        made += map(
+            pack, repeat(encoder), its, encoder.encode([chunk.text for chunk in its], threads=THREADS)
+        )
+    return made
 
 
 def warm_up(app: App) -> None:

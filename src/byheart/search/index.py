@@ -11,6 +11,7 @@ from byheart.core.app import App
 from byheart.embedding.catalog import Model
 from byheart.embedding.encoder import Encoded, Encoder
 from byheart.search.arrays import Mask, Slots, best, with_room
+from byheart.search.chunks import Vectors
 from byheart.search.filter import Filter
 from byheart.search.keywords import Words
 from byheart.search.shelf import VECTORS, Shelf
@@ -102,10 +103,23 @@ class Index(Shelf):
         with self._turn:
             self._spaces = {model: space for model, space in self._spaces.items() if model in models}
 
-    def read_vectors_of(self, memory_ids: Collection[str]) -> None:
+    def add_vectors(self, made: Collection[Vectors]) -> None:
         """Vectors are derived, so the change log does not announce them."""
-        with self.current(), self._store.reader() as reader:
-            self._read_vectors(reader, memory_ids, self.models)
+        with self.current():
+            slots = np.array(
+                [slot for each in made for slot in self.slots.of_memory.get(each.memory_id, ())], np.intp
+            )
+            held = set(self.slots.chunk[slots].tolist())
+            self._add_vectors(
+                [each[:4] for each in made if each.chunk_id in held and self._follows(each.model)], slots
+            )
+
+    def searches_the_store(self) -> bool:
+        """Whether vectors must be stored to be found."""
+        return False
+
+    def _follows(self, model: str) -> bool:
+        return self.models is None or model in self.models
 
     def _first_slots(self, wanted: Filter) -> Slots:
         return np.flatnonzero(self.slots.matching(wanted) & self.slots.first[: len(self.slots)])

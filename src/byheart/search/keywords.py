@@ -19,6 +19,8 @@ K1, B = 0.9, 0.5
 MAX_TERMS = 128
 MAX_CORRECTED = 3
 _MAY_BE_TYPO = re.compile(r"(?<![a-z0-9])[a-z]{4,20}(?![a-z0-9])")
+_COMMIT = re.compile(r"\b[0-9a-f]{40,64}\b")
+SHORT_COMMITS = range(7, 13)
 # Rarity is reckoned as if so many more notes existed, so that a nearly empty store scores like a full one.
 UNSEEN_NOTES = 30
 
@@ -30,6 +32,7 @@ class Words:
     terms: list[str]
     concepts: dict[str, list[int]]
     suspects: list[str]  # terms that may be typos
+    shortenings: list[str]  # of commit hashes, as notes often give them
 
     @classmethod
     def of(cls, text: str, is_a_word: Callable[[str], bool]) -> "Words":
@@ -38,7 +41,9 @@ class Words:
         spelled = list(dict(concepts_in(text)).items())[:MAX_TERMS]
         concepts = {name: [position[unit] for unit in units if unit in position] for name, units in spelled}
         long_words = list(dict.fromkeys(_MAY_BE_TYPO.findall(text.lower())))[:MAX_TERMS]
-        return cls(terms, concepts, [stem(word) for word in long_words if not is_a_word(word)])
+        suspects = [stem(word) for word in long_words if not is_a_word(word)]
+        commits = _COMMIT.findall(text)[:MAX_CORRECTED]
+        return cls(terms, concepts, suspects, [each[:size] for each in commits for size in SHORT_COMMITS])
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,7 @@ class KeywordMatch:
     def __init__(self, index: Shelf, words: Words, mask: Mask, field: Slots) -> None:
         self._table, self._words, self._field = index.slots, words, field
         self._hashes = hash_terms([*words.terms, *words.concepts])
-        self._hashes += _corrections(index, words.suspects, self._hashes)
+        self._hashes += _corrections(index, words.suspects, self._hashes) + hash_terms(words.shortenings)
         which, slots, counts = index.postings.find(self._hashes)
         inside = mask[slots]
         self._which, self._slots, counts = which[inside], slots[inside], counts[inside].astype(np.float32)

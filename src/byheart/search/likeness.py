@@ -4,7 +4,7 @@ import numpy as np
 
 from byheart.core.app import App
 from byheart.search.arrays import best
-from byheart.search.embedder import Embedder
+from byheart.search.arrears import Arrears
 from byheart.search.filter import Filter
 from byheart.search.finding import in_order
 from byheart.search.indexes import index_of
@@ -30,7 +30,7 @@ class Likeness:
         self._floor = lineup.floors[self._encoder].vector
         self._encoded = self._encoder.start(opening)
         self.started = {(self._encoder, opening): self._encoded}
-        app.service(Embedder).catch_up(only=self._encoder)
+        app.service(Arrears).make_findable(only=self._encoder)  # the notes before this one
 
     def similar_to(self, note: Memory, limit: int) -> list[Memory]:
         """Once it is saved: the notes around it that are very like it, or that it outdates. Nearest first."""

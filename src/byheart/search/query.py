@@ -41,12 +41,13 @@ class Query:
     is_english: bool
     lineup: Lineup | None  # None while there is no model
     encoded: Readings
+    period: tuple[float, float] | None  # of the days that it names
 
     @classmethod
-    def of(cls, app: App, text: str) -> "Query":
+    def of(cls, app: App, text: str, period: tuple[float, float] | None = None) -> "Query":
         lineup, english = app.service(Embedder).lineup(), is_english(text)
         encoders = lineup.comparers(english, index_of(app)) if lineup else []
         encoded = Readings(encoders, text)
         # A word that the model's vocabulary holds whole is no typo.
         words = Words.of(text, lambda word: bool(encoders) and encoders[-1].count_tokens(word) == 1)
-        return cls(text, words, english, lineup, encoded)
+        return cls(text, words, english, lineup, encoded, period)

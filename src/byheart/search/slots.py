@@ -16,6 +16,7 @@ FACETS = (
     *("project_id", "state", "source", "pinned", "type", "subject"),
     *("application", "agent", "user", "conversation"),
 )
+KEPT_VIEWS = 32
 CASELESS = ("type", "subject", "application", "agent")
 SELECT = (
     "SELECT c.id, c.memory_id, c.terms, c.subject_terms, c.english, c.asks, c.start, c.stop, "
@@ -45,6 +46,8 @@ class SlotTable:
         self.facets = {name: np.zeros(0, np.int32) for name in FACETS}
         self._codes: dict[object, int] = {}
         self._tagged: defaultdict[str, list[int]] = defaultdict(list)
+        self._views: dict[object, Mask] = {}
+        self._views_start = self._views_end = 0.0
 
     def __len__(self) -> int:
         return len(self.memory_ids)
@@ -93,6 +96,7 @@ class SlotTable:
             for tag in parsed[its_tags]:
                 self._tagged[tag.casefold()].append(slot)
         self.memory_ids += memory_ids
+        self._views_end = 0
         self.mean_length += float((self.length[added.start : added.stop] - self.mean_length).sum()) / len(
             self
         )
@@ -101,21 +105,14 @@ class SlotTable:
     def remove(self, memory_id: str) -> None:
         if slots := self.of_memory.pop(memory_id, None):
             self.alive[slots] = False
+            self._views_end = 0
 
     def matching(self, wanted: Filter) -> Mask:
         size = len(self)
-        is_expired = self.expires_at[:size] <= time.time()
-        mask = self.alive[:size] & self._having("state", wanted.states) & ~is_expired
-        if "trashed" in wanted.states:
-            mask |= self.alive[:size] & is_expired
-        choices: dict[str, Collection[object] | None] = {
-            "project_id": wanted.projects,
-            "source": wanted.sources,
-        }
-        choices |= {name: [value] for name in FACETS[3:] if (value := getattr(wanted, name)) is not None}
-        for name, values in choices.items():
-            if values is not None:
-                mask &= self._having(name, values)
+        mask = self._in_view(wanted)
+        for name in FACETS[3:]:
+            if (value := getattr(wanted, name)) is not None:
+                mask &= self._having(name, [value])
         for group in [[tag] for tag in wanted.tags] if wanted.all_tags else [list(wanted.tags)]:
             if group:
                 mask &= self._tagged_with_any(group)
@@ -139,6 +136,26 @@ class SlotTable:
                 break
             ids[self.memory_ids[slot]] = None
         return list(ids)
+
+    def _in_view(self, wanted: Filter) -> Mask:
+        """The part of a filter that most calls share, kept until a slot changes or expires."""
+        if (
+            (now := time.time()) >= self._views_end
+            or now < self._views_start
+            or len(self._views) > KEPT_VIEWS
+        ):
+            expires_at = self.expires_at[: len(self)]
+            self._views, self._views_start = {}, now
+            self._views_end = float(expires_at.min(where=expires_at > now, initial=np.inf))
+        projects = None if wanted.projects is None else frozenset(wanted.projects)
+        key = (projects, tuple(wanted.states), tuple(wanted.sources))
+        if key not in self._views:
+            is_expired = self.expires_at[: len(self)] <= now
+            in_state = self._having("state", wanted.states)
+            mask = in_state | is_expired if "trashed" in wanted.states else in_state & ~is_expired
+            mask &= self.alive[: len(self)] & self._having("source", wanted.sources)
+            self._views[key] = mask if projects is None else mask & self._having("project_id", projects)
+        return self._views[key].copy()
 
     def _having(self, facet: str, values: Collection[object]) -> Mask:
         mask = np.zeros(len(self), np.bool_)
