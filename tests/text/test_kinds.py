@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from byheart.text.kinds import KNOWN_TYPES, guess_type
+from byheart.text.kinds import KNOWN_TYPES, WEIGHTS_FILE, guess_type
+from training.kinds import developer_notes, fit, measure, training_notes
 
 HERE = Path(__file__).parent
 
@@ -21,6 +22,11 @@ def labelled(name):
 )
 def test_a_conventional_tag_beats_the_wording(tag, kind):
     assert guess_type("We decided to keep one repository", ["git", tag]) == kind
+
+
+def test_a_tag_that_names_a_part_of_the_product_says_nothing_of_the_type():
+    assert guess_type("The logo is teal", ["style", "identity", "customer"]) == "note"
+    assert guess_type("The logo is teal", ["architecture", "pitfall"]) == "pitfall"
 
 
 def test_a_heading_names_the_type():
@@ -37,13 +43,16 @@ def test_accuracy_on_labelled_notes():
     assert sum(guess_type(text) == kind for _, kind, text in notes) / len(notes) >= 0.9
 
 
-def test_accuracy_on_notes_that_were_not_written_to_a_type():
-    collection = json.loads((HERE.parent / "data" / "more_developer_notes.json").read_text(encoding="utf-8"))
-    texts = {each["id"]: each["text"] for each in collection["documents"]}
-    notes = [
-        (kind, texts[key]) for half, kind, key in labelled("typed_developer_notes.tsv") if half == "check"
-    ]
-    assert sum(guess_type(text) == kind for kind, text in notes) / len(notes) >= 0.4
+def test_the_guess_on_notes_that_it_was_not_fitted_to():
+    figures = measure(developer_notes("check"))
+    assert figures["precision"] >= 0.65 and figures["coverage"] >= 0.45 and figures["accuracy"] >= 0.45
+    assert measure(developer_notes("check", "more_"))["accuracy"] >= 0.4
+
+
+def test_the_weights_are_those_that_the_training_notes_give():
+    shipped, fitted = json.loads(WEIGHTS_FILE.read_bytes()), fit(training_notes())
+    assert shipped.keys() == fitted.keys()
+    assert all(shipped[name] == pytest.approx(row, abs=0.011) for name, row in fitted.items())
 
 
 @pytest.mark.parametrize(

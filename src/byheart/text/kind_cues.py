@@ -1,22 +1,22 @@
 """The tags and phrases that point to each type of memory."""
 
+# No tag that may name a part of the product, such as `style`, `customer` or `identity`.
 TAGS = {
-    "profile": "about me|about-me|identity|bio|个人信息|个人资料|用户画像|身份",
-    "preference": "pref|style|habit|偏好|用户偏好|喜好|习惯",
-    "entity": "person|people|contact|team|customer|vendor|人物|联系人|实体",
-    "event": "meeting|incident|milestone|事件|会议|里程碑",
+    "profile": "about me|about-me|个人信息|个人资料|用户画像",
+    "preference": "pref|habit|偏好|用户偏好|喜好|习惯",
+    "entity": "person|people|人物|联系人",
+    "event": "meeting|incident|milestone|会议|里程碑",
     "case": "bugfix|bug-fix|postmortem|troubleshooting|solution|案例|排查|故障排查|复盘|问题修复",
-    "pattern": "convention|best practice|best-practice|guideline|rule|模式|规范|约定|最佳实践",
+    "pattern": "convention|best practice|best-practice|guideline|rule|规范|约定|最佳实践",
     "tool": "tooling|command|工具|命令",
-    "skill": "howto|how-to|runbook|procedure|recipe|workflow|playbook|技能|流程|步骤",
-    "pitfall": "gotcha|caveat|warning|trap|lesson|lessons learned|lesson learned|踩坑|踩坑记录|坑|陷阱|教训"
-    "|避坑",
+    "skill": "howto|how-to|runbook|procedure|recipe|playbook|技能|流程|步骤",
+    "pitfall": "gotcha|caveat|trap|lesson|lessons learned|lesson learned|踩坑|踩坑记录|坑|陷阱|教训|避坑",
     "decision": "adr|决策|决定|技术选型|选型",
     "overview": "architecture|project-knowledge|project knowledge|项目知识|架构|概览|概述|项目概况",
-    "environment": "env|infra|infrastructure|环境|环境配置|开发环境",
+    "environment": "env|环境|环境配置|开发环境",
 }
 
-# Phrases of up to three words, by weight; "^" is the start of the note. Of two equal scores the first wins.
+# Phrases of up to three words, by weight; "^" is the start of the note.
 CUES = {
     "case": {
         3: "root cause|fixed by|fixed it|solved by|resolved by|the fix was|turned out|traced to"

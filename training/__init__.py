@@ -1,0 +1,1 @@
+"""Scripts that make the weights which ship in the package."""
