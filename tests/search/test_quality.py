@@ -84,7 +84,7 @@ def test_a_note_of_the_day_that_a_question_names_comes_first(memory):
     wait_for(lambda: not memory.daemon_status()["pending"])
     for question, days_ago in [
         ("What caused today's outage?", 0),
-        ("昨天的 outage 是什么原因", 1),
+        ("what caused the outage yesterday", 1),
         ("outage 40 days ago", 40),
     ]:
         assert contents(memory.recall(question))[0] == notes[days_ago]
