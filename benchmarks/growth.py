@@ -1,0 +1,210 @@
+"""How CPU time grows with the size of an input, up to its limit, on prose and on repetitive text."""
+
+import csv
+import json
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchmarks.datasets import developer_set
+from benchmarks.options import work_parser
+from benchmarks.ours import Ours
+from byheart.core.app import App
+from byheart.core.call import Caller
+from byheart.core.dispatch import dispatch
+from byheart.core.operation import all_operations
+from byheart.errors import InvalidInput
+from byheart.exchange.formats.source import MAX_WHOLE
+from byheart.memories.fields import MAX_BATCH, MAX_CONTENT
+from byheart.memories.recalling import MAX_QUERY
+from byheart.settings import Settings
+from byheart.work.fields import MAX_TEXT
+from byheart.work.task_files import MAX_BYTES
+
+# What makes a regular expression go back over its text: one unit, many times, and then a mismatch.
+UNITS = (
+    *("a", "A", "1", " ", "\n", ".", "-", "_", "/", "~", "'", "`", "[", "是", "a.", "a-", "A_", "a/", "a, "),
+    *("\n ", "- a\n", "> ", "<!--", "a: ", "1. a ", "password=", "a://", "@a", "the ", "(a", "\\", "# a\n"),
+)
+GIVE_UP_SECONDS = 20
+PROSE = [each["text"] for each in developer_set()[0]["documents"]]
+
+
+class Scratch:
+    """An empty store and a project, in this process."""
+
+    def __init__(self, app: App, project: Path) -> None:
+        self.app, self.project = app, project
+
+    def call(self, operation: str, /, **arguments: Any) -> Any:
+        return dispatch(self.app, all_operations()[operation], arguments, Caller(folder=str(self.project)))
+
+    def hook(self, kind: str, **event: Any) -> None:
+        given = json.dumps({"session_id": "one", "cwd": str(self.project), **event})
+        self.call("hook", kind=kind, client="claude-code", workflow="strict", input=given)
+
+    def write(self, name: str, text: str) -> str:
+        (self.project / name).write_text(text, encoding="utf-8")
+        return str(self.project / name)
+
+
+class Job(NamedTuple):
+    limit: int
+    run: Callable[[Scratch, str], object]
+
+
+def note(scratch: Scratch, text: str) -> None:
+    """Saved, and then read by each feature that reads notes."""
+    key = scratch.call("remember", content=text, type="pitfall")["id"]
+    scratch.call("recall", query="src/app.py", related=True)
+    scratch.hook("session-start")
+    scratch.hook("pre-tool", tool_name="Edit", tool_input={"file_path": "src/app.py"})
+    scratch.call("note_entities", memory_id=key)
+    scratch.call("audit")
+    scratch.call("compress")
+    scratch.call("export_file", path="notes.md")
+
+
+def query(scratch: Scratch, text: str) -> None:
+    scratch.call("remember", content=PROSE[0])
+    scratch.call("recall", query=text, related=True)
+
+
+def prompt(scratch: Scratch, text: str) -> None:
+    scratch.call("remember", content=PROSE[0])
+    scratch.hook("prompt", prompt=text)
+    scratch.hook("stop", last_assistant_message=text)
+
+
+def command(scratch: Scratch, text: str) -> None:
+    scratch.call("remember", content=PROSE[0], type="pitfall")
+    scratch.call("status", is_blocked=True, block_reason="Which one?")
+    scratch.hook("pre-tool", tool_name="Bash", tool_input={"command": f"npm run {text}"})
+
+
+def issue(scratch: Scratch, text: str) -> None:
+    scratch.call("track", action="create", title="A fault", content=text)
+    scratch.call("track", action="archive", issue_id=1, solution=text)
+
+
+def task_file(scratch: Scratch, text: str) -> None:
+    scratch.write("tasks.md", f"- [ ] {text}")
+    scratch.call("task", action="batch_create", feature_id="one", tasks=["First"])
+
+
+def markdown(scratch: Scratch, text: str) -> None:
+    scratch.call("import_file", path=scratch.write("notes.md", text))
+
+
+def table(scratch: Scratch, text: str) -> None:
+    with open(path := scratch.write("notes.csv", ""), "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("content", "tags", "date"), ("One", text, ""), ("Two", "", text)])
+    scratch.call("import_file", path=path)
+
+
+def rules(scratch: Scratch, text: str) -> None:
+    scratch.write("CLAUDE.md", text)
+    scratch.write("README.md", text)
+    query(scratch, PROSE[0])
+    scratch.call("audit")
+    scratch.call("readme", action="diff")
+
+
+JOBS = {
+    "A note": Job(MAX_CONTENT, note),
+    "A query": Job(MAX_QUERY, query),
+    "An issue": Job(MAX_TEXT, issue),
+    "A prompt": Job(1_000_000, prompt),
+    "A command": Job(1_000_000, command),
+    "A tasks.md": Job(MAX_BYTES // 3, task_file),
+    "Rules and README": Job(150_000, rules),
+    "A CSV cell": Job(1_000_000, table),
+    "Markdown import": Job(MAX_WHOLE // 3, markdown),
+}
+BATCHES: dict[str, Callable[[Scratch, list[str]], object]] = {
+    "A batch of notes": lambda scratch, texts: scratch.call(
+        "remember_many", notes=[{"content": each} for each in texts]
+    ),
+    "A batch of tasks": lambda scratch, texts: scratch.call(
+        "task", action="batch_create", feature_id="one", tasks=texts
+    ),
+}
+
+
+@contextmanager
+def scratch_store(settings: dict[str, Any]) -> Iterator[Scratch]:
+    with tempfile.TemporaryDirectory() as folder:
+        home, project = Path(folder, "data"), Path(folder, "project")
+        home.mkdir()
+        project.mkdir()
+        app = App(Settings(home=home, **settings))
+        try:
+            yield Scratch(app, project)
+        finally:
+            app.close()
+
+
+def numbered_prose(count: int) -> list[str]:
+    return [f"{text} ({number})" for number, text in enumerate(islice(cycle(PROSE), count))]
+
+
+def prose(size: int) -> str:
+    return "\n\n".join(numbered_prose(size // 20 + 1))[:size]
+
+
+def repeated(unit: str) -> Callable[[int], str]:
+    return lambda size: f"x {unit * ((size - 4) // len(unit))}\x01x"
+
+
+def seconds(
+    run: Callable[[Scratch, Any], object], make: Callable[[int], Any], limit: int, settings: dict[str, Any]
+) -> list[float]:
+    """At a hundredth of the limit, a tenth, and the limit. A size that would take minutes counts as infinite."""
+    taken: list[float] = []
+    for size in (limit // 100, limit // 10, limit):
+        if taken and taken[-1] > GIVE_UP_SECONDS:
+            taken.append(float("inf"))
+            continue
+        given = make(size)
+        with scratch_store(settings) as scratch:
+            scratch.call("recall", query="start")
+            started = time.process_time()
+            with suppress(InvalidInput):  # a refusal has its cost too
+                run(scratch, given)
+            taken.append(time.process_time() - started)
+    return taken
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def shown(taken: list[float]) -> str:
+    return ", ".join(f"{each * 1000:,.0f}" for each in taken)
+
+
+def main() -> None:
+    parser = work_parser(__doc__)
+    parser.add_argument("--only", nargs="+", choices=[*JOBS, *BATCHES], default=[*JOBS, *BATCHES])
+    parser.add_argument("--model", default="none", help="a model's name, to include the time of embedding")
+    options = parser.parse_args()
+    settings = {"model": options.model, "model_dir": Ours.models_in(options.work)}
+    all_operations()
+    row("Input", "Largest size", "Prose, ms", "The slowest repetitive text, ms", "Its unit")
+    for name in options.only:
+        if name in BATCHES:
+            row(name, f"{MAX_BATCH:,}", shown(seconds(BATCHES[name], numbered_prose, MAX_BATCH, settings)))
+            continue
+        limit, run = JOBS[name]
+        seconds(run, prose, 10_000, settings)  # imports, and patterns to compile
+        by_unit = {unit: seconds(run, repeated(unit), limit, settings) for unit in UNITS}
+        worst = max(by_unit, key=lambda unit: by_unit[unit][-1])
+        row(name, f"{limit:,}", shown(seconds(run, prose, limit, settings)), shown(by_unit[worst]), repr(worst))
+
+
+if __name__ == "__main__":
+    main()
