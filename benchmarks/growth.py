@@ -163,7 +163,7 @@ def repeated(unit: str) -> Callable[[int], str]:
 def seconds(
     run: Callable[[Scratch, Any], object], make: Callable[[int], Any], limit: int, settings: dict[str, Any]
 ) -> list[float]:
-    """At a hundredth of the limit, a tenth, and the limit. A size that would take minutes counts as infinite."""
+    """At a hundredth of the limit, a tenth, and the limit. What would take minutes is infinite."""
     taken: list[float] = []
     for size in (limit // 100, limit // 10, limit):
         if taken and taken[-1] > GIVE_UP_SECONDS:
@@ -203,7 +203,13 @@ def main() -> None:
         seconds(run, prose, 10_000, settings)  # imports, and patterns to compile
         by_unit = {unit: seconds(run, repeated(unit), limit, settings) for unit in UNITS}
         worst = max(by_unit, key=lambda unit: by_unit[unit][-1])
-        row(name, f"{limit:,}", shown(seconds(run, prose, limit, settings)), shown(by_unit[worst]), repr(worst))
+        row(
+            name,
+            f"{limit:,}",
+            shown(seconds(run, prose, limit, settings)),
+            shown(by_unit[worst]),
+            repr(worst),
+        )
 
 
 if __name__ == "__main__":

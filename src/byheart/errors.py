@@ -1,8 +1,15 @@
 """The one error tree. A message names the cause and the cure; each door only reports it."""
 
+MAX_MESSAGE = 4000
+
 
 class ByheartError(Exception):
     """Anything that byheart can explain to its user."""
+
+    def __init__(self, message: str) -> None:
+        """A message may quote a huge argument. Its cause and its cure stand at the two ends."""
+        kept = MAX_MESSAGE // 8
+        super().__init__(message if len(message) <= MAX_MESSAGE else f"{message[:kept]}…{message[-kept:]}")
 
 
 class InvalidInput(ByheartError):

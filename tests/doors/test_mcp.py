@@ -112,7 +112,7 @@ def test_every_line_gets_a_reply_in_utf8_whatever_the_code_page(machine):
             "2024-11-05",
         ),
         (b"not json", None, "not JSON"),
-        (b"[" * 100_000, None, "not JSON"),
+        (b"[" * 100_000, None, "nested too deeply"),
         (b"[]", None, "one JSON object"),
         (call(2, "remember", {"content": "Đà Nẵng → 東京 ✓"}).encode() + b"\r", 2, "created"),
         (call(3, "remember", {"content": "café"}).encode("cp1252"), 3, "not valid UTF-8"),

@@ -1,4 +1,4 @@
-"""Seeded and quick by default. `FUZZ=100 pytest tests/fuzz --timeout 0` tries 100 times as much, at random."""
+"""Seeded and quick. `FUZZ=100 pytest tests/fuzz --timeout 0` tries 100 times as much, at random."""
 
 import os
 

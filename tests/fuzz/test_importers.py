@@ -1,4 +1,4 @@
-"""A damaged file is imported in part or refused with a reason. It never breaks the store, or doubles a note."""
+"""A damaged file is imported in part or refused. It never breaks the store, or doubles a note."""
 
 import json
 import tarfile
@@ -15,8 +15,8 @@ from tests.fuzz.damage import damaged_text, damaged_value
 from tests.fuzz.effort import examples
 
 TEXTS = {
-    "CLAUDE.md": "# Rules\n\nBuild with:\n```sh\nmake\n```\n- Use tabs in Go\n  - 提交前运行测试\n\n@other.md\n",
-    "fact.md": "---\nname: ports\ntype: project\nmodified: 2027-01-01T09:00\nmetadata:\n  a: [1]\n---\nPort 5433\n",
+    "CLAUDE.md": "# Rules\n\nBuild with:\n```sh\nmake\n```\n- Use tabs\n  - 先测试\n\n@other.md\n",
+    "fact.md": "---\nname: ports\ntype: project\nmodified: 2027-01-01\nmetadata:\n  a: [1]\n---\nPort\n",
     "MEMORY.md": "- [Ports](fact.md) where things listen\nLikes tea\n§\nUses vim\n",
     "team.md": '<!-- byheart notes. -->\n<!-- note {"id":"0123456789abcdef","date":"2027-01-01T09:00:00Z",'
     '"tags":["a"],"expires":"2100-01-01"} -->\nPort 5433\n<!-- /note -->\nAdded by hand\n',

@@ -114,6 +114,20 @@ def test_a_purge_leaves_no_text_in_the_files(memory):
     assert files and not any(b"Zanzibar" in file.read_bytes() for file in files)
 
 
+def test_the_number_of_a_purged_or_erased_item_is_not_given_again(memory, monkeypatch):
+    memory.track("create", title="First")
+    memory.track("delete", 1, purge=True)
+    assert memory.track("create", title="Second")["issue_id"] == 2
+    memory.track("delete", 2)
+    memory.task("batch_create", feature_id="cart", tasks=["Draw"])
+    memory.task("delete", task_id=1)
+    monkeypatch.setattr("byheart.work.items.TRASH_DAYS", -1)
+    empty_trash(memory.app)
+    assert memory.track(state="trashed")["total"] == 0
+    assert memory.track("create", title="Third")["issue_id"] == 3
+    assert memory.task("batch_create", feature_id="cart", tasks=["Pay"])["tasks"][0]["task_id"] == 2
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -17,6 +17,39 @@ from byheart.core.schema import flatten
 from byheart.errors import InvalidInput
 
 PROJECT = {"type": "string", "description": "Folder or name, if not the current project"}
+MAX_ITEMS = 10_000
+MAX_VALUES = 1_000_000
+MAX_NESTING = 64
+MAX_ARGUMENTS = 100
+_PAST_A_LIMIT = {
+    "too_long": "{actual_length:,} items is over the limit of {max_length:,}. Give fewer",
+    "string_too_long": "it is over the limit of {max_length:,} characters. Shorten it",
+    "less_than_equal": "it is over the limit of {le:,}. Give a smaller number",
+}
+
+
+def reason_of(problem: ErrorDetails) -> str:
+    """What is wrong with a value, in our words where it is past a limit."""
+    facts = problem.get("ctx", {})
+    if problem["type"] in _PAST_A_LIMIT and None not in facts.values():
+        return _PAST_A_LIMIT[problem["type"]].format(**facts)
+    return problem["msg"].removeprefix("Value error, ").rstrip(".")
+
+
+def _refuse_excess(name: str, value: list[Any] | dict[str, Any]) -> None:
+    """Counting is far cheaper than checking each part, which would explain every one that is wrong."""
+    level, total = [value], 0
+    for _ in range(MAX_NESTING):
+        if (longest := max(map(len, level))) > MAX_ITEMS:
+            raise InvalidInput(
+                f"{name}: {longest:,} items is over the limit of any list, {MAX_ITEMS:,}. Give fewer."
+            )
+        if (total := total + sum(map(len, level))) > MAX_VALUES:
+            raise InvalidInput(f"{name}: it holds over {MAX_VALUES:,} values. Send it in smaller parts.")
+        parts = (part for each in level for part in (each.values() if isinstance(each, dict) else each))
+        if not (level := [part for part in parts if isinstance(part, (list, dict))]):
+            return
+    raise InvalidInput(f"{name}: it is nested over {MAX_NESTING} levels deep. Flatten it.")
 
 
 def split_at_commas(text: str) -> list[str]:
@@ -28,7 +61,7 @@ def as_list(name: str, text: str, split: Callable[[str], list[str]] = split_at_c
     with suppress(ValueError, RecursionError):
         if isinstance(parsed := json.loads(text), list):
             return parsed
-    if re.match(r"""\s*\[(?:\s*["']|[^][]*,[^][]*]\s*$)""", text):
+    if re.match(r"""\s*\[(?:\s*["']|[^][,]*,[^][]*]\s*$)""", text):
         raise InvalidInput(f'{name}: this is not a valid JSON list. Write it as ["a", "b"].')
     return [part.strip() for part in split(text) if part.strip()]
 
@@ -73,7 +106,7 @@ class Arguments:
 
     def check(self, given: Mapping[str, Any], positional: Sequence[Any] = ()) -> dict[str, Any]:
         """The arguments as the function takes them. Null counts as left out."""
-        if len(positional) > len(self.notes):
+        if len(positional) > len(self.notes) or len(given) > MAX_ARGUMENTS:
             raise InvalidInput(f"Too many arguments. The arguments are: {', '.join(self.notes) or 'none'}.")
         named: dict[str, Any] = {}
         for name, value in [*zip(self.notes, positional, strict=False), *given.items()]:
@@ -82,9 +115,11 @@ class Arguments:
                 continue
             if name in named:
                 raise InvalidInput(f"{name}: given twice, under two names. Give it once.")
-            named[name] = (
-                self._loosened(name, value) if isinstance(value, str) and name in self.notes else value
-            )
+            if isinstance(value, str) and name in self.notes:
+                value = self._loosened(name, value)
+            if isinstance(value, (list, dict)):
+                _refuse_excess(name, value)
+            named[name] = value
         try:
             return dict(self._model.model_validate(named))
         except ValidationError as error:
@@ -114,7 +149,7 @@ class Arguments:
         if problem["type"] == "missing":
             description = self.notes[place].description if place in self.notes else ""
             return f"{place}: this argument is required" + (f" ({description})." if description else ".")
-        return f"{place}: {problem['msg'].removeprefix('Value error, ').rstrip('.')}."
+        return f"{place}: {reason_of(problem)}."
 
 
 def _note(hint: Any) -> Arg:

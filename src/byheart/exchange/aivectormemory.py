@@ -1,5 +1,6 @@
 """AIVectorMemory's database, and the JSON that its console exports. Older versions lack some tables."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -32,7 +33,7 @@ from byheart.work.cases import keep_case
 from byheart.work.records import ISSUES, TASKS, Issue, Task
 from byheart.work.working_status import WorkingStatus, load_status, save_status
 
-MAX_EXPORT = 512 * 2**20
+MAX_EXPORT = 64 * 2**20
 NO_PROJECT = "Issues, tasks, status and graph that belong to no project were left out: add --scope project."
 Row = dict[str, Any]
 _ISSUE_TEXTS = (
@@ -57,9 +58,7 @@ def exported(memories: list[Any], zone: tzinfo | None) -> Iterator[Entry | Probl
 
 def _entry(number: int, row: Row, zone: tzinfo | None) -> Entry:
     """Its `supersedes` links come from likeness alone and hide nothing there, so both notes stay live."""
-    folder = row.get("project_dir")
-    if "\0" in str(folder):
-        raise ValueError("its project_dir is not a path")
+    folder = _folder_of(row)
     is_personal = row.get("scope", "project" if folder else "user") == "user" or folder == "@user@"
     return Entry(
         number,
@@ -72,8 +71,15 @@ def _entry(number: int, row: Row, zone: tzinfo | None) -> Entry:
         label=f"memory {row.get('id') or number}: ",
         stated_at=instant(row.get("updated_at") or row.get("created_at"), zone),
         state="archived" if row.get("archived_at") else "live",
-        folder=str(folder) if folder else None,
+        folder=folder,
     )
+
+
+def _folder_of(row: Row) -> str | None:
+    folder = row.get("project_dir") or None
+    if folder and (not isinstance(folder, str) or re.search(r"[\0\ud800-\udfff]", folder)):
+        raise ValueError("its project_dir is not a path")
+    return folder
 
 
 @contextmanager
@@ -115,7 +121,7 @@ class Database:
         for name, reader in self._readers.items():
             for row, number in zip(self._rows(name), numbers, strict=False):
                 try:
-                    yield reader(number, row)
+                    yield reader(number, row | {"project_dir": _folder_of(row)})
                 except (ValueError, KeyError) as error:
                     reason = explanation(error) if isinstance(error, ValueError) else f"it has no {error}"
                     yield Problem(number, f"row {row.get('id')} of {name}: {reason}")
@@ -231,11 +237,12 @@ class Database:
         if len(ends) != 2:
             raise ValueError("one of its nodes no longer exists")
         source, target = map(self._new_node, ends)
+        home = {"project_dir": _folder_of(ends[0])}
         words = self._intake.masked({name: row.get(name) for name in ("relation", "label")})
         edge = NewEdge(source=source.name, target=target.name, **words)
 
         def add() -> Outcome:
-            project_id = self._project_of(ends[0])
+            project_id = self._project_of(home)
             return Graph(self._store, project_id).add_edge(source, target, edge) if project_id else "left_out"
 
         return Write(number, EDGES.name, add)

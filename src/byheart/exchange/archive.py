@@ -28,6 +28,7 @@ from byheart.store.scrub import is_purged
 from byheart.text.compact import compact_json
 
 MARK, FORMAT = "byheart_export", 1
+MAX_TEXT = 1_000_000  # more than a new note may have, since masking and merging can lengthen one
 TOMBSTONES = "tombstones"
 Projects = Collection[str | None] | None
 
@@ -133,6 +134,8 @@ class Archive:
             raise ValueError(
                 f"this byheart has no field {min(unknown)[:60]!r}. Remove it, or upgrade byheart"
             )
+        if long := [name for name, value in body.items() if isinstance(value, str) and len(value) > MAX_TEXT]:
+            raise ValueError(f"{long[0]}: it is over the limit of {MAX_TEXT:,} characters. Shorten it")
         compact_json(body).encode()  # half of a surrogate pair cannot be stored
         texts = {name: value for name, value in body.items() if not name.endswith(("id", "version", "_at"))}
         record = _adapter(table).validate_python(body | self._intake.masked(texts))

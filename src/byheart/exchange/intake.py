@@ -9,8 +9,10 @@ from typing import Any, Literal, NamedTuple, TypedDict
 
 from pydantic import ValidationError
 
+from byheart.core.arguments import reason_of
 from byheart.core.call import Call
 from byheart.core.masking import masked
+from byheart.errors import InvalidInput
 from byheart.exchange.batches import BATCH, batch, derived_id
 from byheart.exchange.formats.source import Entry, Problem
 from byheart.memories.fields import WriteScope, distinct_tags
@@ -51,12 +53,12 @@ class Reported(TypedDict):
     reason: str
 
 
-def explanation(error: ValueError) -> str:
+def explanation(error: Exception) -> str:
     if not isinstance(error, ValidationError):
-        return str(error)
+        return str(error).rstrip(".")
     problem = error.errors()[0]
     place = ".".join(str(part)[:60] for part in problem["loc"])
-    return f"{place}: {problem['msg'].removeprefix('Value error, ')}"
+    return f"{place}: {reason_of(problem)}"
 
 
 class Intake:
@@ -116,7 +118,7 @@ class Intake:
     def _checked(self, entry: Entry, path: Path, modified: float) -> Write | Problem:
         try:
             note = Note.model_validate(entry.fields | ({"scope": self.scope} if self.scope else {}))
-        except ValueError as error:
+        except (ValueError, InvalidInput) as error:
             return Problem(entry.line, entry.label + explanation(error))
         if note.supersedes or note.ttl:
             return Problem(entry.line, "a file cannot give supersedes or ttl. Remove that")

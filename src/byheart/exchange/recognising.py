@@ -90,21 +90,27 @@ def _read(intake: Intake, file: TextFile, hints: Hints) -> tuple[str, Iterable[F
         raise InvalidInput(f"{file.path} is in no format that byheart imports: {_FORMATS}.")
     if notebook.is_notebook(file):
         return "byheart Markdown", notebook.read(file)
+    file.check_whole(file.path.stat().st_size, 0)
     if hermes.is_hermes(file):
         return "Hermes", hermes.read(file)
     return "Markdown", _placed(intake, file.path, assistants.read(file, zone))
 
 
 def _read_json(intake: Intake, file: TextFile) -> tuple[str, Iterable[Found]]:
-    for line in islice(file.lines(), SAMPLED_LINES):
+    for line in islice(file.early_lines(), SAMPLED_LINES):
         with suppress(ValueError):
             item = json_object(line)
             if archive.MARK in item:
                 return "byheart export", archive.Archive(intake, file, item).read()
             if item.get("type") in ("entity", "relation"):
                 return "MCP memory server", memory_server.read(intake, file)
+    if file.path.stat().st_size > aivectormemory.MAX_EXPORT:
+        raise InvalidInput(
+            f"{file.path} is over the limit for one JSON document, {aivectormemory.MAX_EXPORT >> 20} MB. "
+            "Split it, or import AIVectorMemory's memory.db, which has no limit."
+        )
     try:
-        memories = json_object(file.whole(aivectormemory.MAX_EXPORT)).get("memories")
+        memories = json_object("".join(file.lines())).get("memories")
     except ValueError as error:
         raise InvalidInput(f"{file.path} cannot be read: {error}. byheart imports {_FORMATS}.") from None
     if not isinstance(memories, list):

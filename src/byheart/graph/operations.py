@@ -23,6 +23,7 @@ UNLISTED = Arg(listed=False)
 # Spelled out, the fields of a batch would take half of the tool's schema. A real list is taken too.
 AS_TEXT = WithJsonSchema({"type": "string"})
 PARSED = BeforeValidator(lambda value: json.loads(value) if isinstance(value, str) else value)
+MAX_DEPTH = 10
 DEFAULT_LIMIT = 50
 DEFAULT_EXPORT_LIMIT = 500
 TOKENS_PER_NODE = 100
@@ -34,7 +35,7 @@ def graph(
     action: Action,
     start: Name | None = None,
     direction: Literal["up", "down", "both"] | None = None,
-    max_depth: Annotated[int, Field(ge=1, le=10), Arg(aliases=["depth"])] = 3,
+    max_depth: Annotated[int, Field(ge=1, le=MAX_DEPTH), Arg(aliases=["depth"])] = 3,
     relation: Label | None = None,
     limit: Annotated[int | None, Field(ge=1, le=100_000), Arg(aliases=["max_nodes"])] = None,
     name: Name | None = None,

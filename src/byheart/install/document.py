@@ -74,7 +74,11 @@ class Document:
 
     def _accept(self, text: str, expected: dict[str, Any]) -> None:
         data = self._load(text)
-        if data != expected and _without_empty_tables(data) != _without_empty_tables(expected):
+        try:
+            is_same = data == expected or _without_empty_tables(data) == _without_empty_tables(expected)
+        except RecursionError:  # a YAML alias can hold itself
+            raise ValueError("it is nested too deeply") from None
+        if not is_same:
             raise ValueError("the edit would change other settings too")
         self.text, self._loaded = text, (text, data)
 

@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from byheart.core.arguments import Arg
+from byheart.core.arguments import MAX_ITEMS, Arg
 
 MAX_CONTENT = 200_000
 MAX_TAGS = 50
 MAX_LABEL = 200
-MAX_BATCH = 10_000
+MAX_ABSTRACT = 1000
+MAX_BATCH = MAX_ITEMS
 
 
 def _content(text: str) -> str:
@@ -42,7 +43,7 @@ Tags = Annotated[list[Label], Field(max_length=MAX_TAGS), AfterValidator(distinc
 Ids = Annotated[
     list[Label], Field(max_length=MAX_BATCH), AfterValidator(lambda ids: list(dict.fromkeys(ids)))
 ]
-Abstract = Annotated[str, Field(max_length=1000)]
+Abstract = Annotated[str, Field(max_length=MAX_ABSTRACT)]
 MemoryId = Annotated[Label, Arg(aliases=["id"])]
 Unlisted = Annotated[Label | None, Arg(listed=False)]
 WriteScope = Literal["project", "user"]

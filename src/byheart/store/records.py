@@ -36,6 +36,7 @@ class Table(Generic[R]):
         self.kind = kind
         TABLES[name] = self
         self._observers: list[Observer[R]] = []
+        self._before_erasing: list[Callable[[Store, R], None]] = []
         self.fields = [each.name for each in fields(kind)]
         hints = get_type_hints(kind)
         self._json_fields = [name for name in self.fields if get_origin(hints[name]) in (list, dict)]
@@ -52,6 +53,10 @@ class Table(Generic[R]):
         """Call `observer(store, before, after)` within each save, to keep derived rows true."""
         self._observers.append(observer)
         return observer
+
+    def on_erase(self, observer: Callable[[Store, R], None]) -> None:
+        """Call `observer(store, record)` within each erasure or purge."""
+        self._before_erasing.append(observer)
 
     def get(self, store: Store, record_id: str) -> R | None:
         found = self.select(store, "WHERE id = ?", [record_id])
@@ -96,6 +101,8 @@ class Table(Generic[R]):
     def erase(self, store: Store, record: R) -> None:
         """Delete the record, its versions and the rows that cascade from it."""
         with store.transaction():
+            for observer in self._before_erasing:
+                observer(store, record)
             erase_rows(store.execute, self.name, record.id)
             log_change(store, self.name, record.id, None, record.version)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import socket
+import sys
 
 from byheart.errors import InvalidInput
 
@@ -12,10 +13,33 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_LINE_BYTES = 64 * 2**20
+TOO_LARGE = f"The request is over the limit of {MAX_LINE_BYTES >> 20} MB. Send it in smaller parts."
+TOO_DEEP = "The request is nested too deeply. Flatten it."
 
 
 def encode(frame: object) -> bytes:
     return json.dumps(frame, separators=(",", ":"), default=_plain).encode() + b"\n"
+
+
+def encode_request(frame: object) -> bytes:
+    """As `encode`, but it refuses what the daemon could not read."""
+    try:
+        line = encode(frame)
+    except RecursionError:
+        raise InvalidInput(TOO_DEEP) from None
+    except (ValueError, TypeError) as error:
+        raise InvalidInput(f"The request cannot be written as JSON: {error}.") from None
+    if len(line) >= MAX_LINE_BYTES:
+        raise InvalidInput(TOO_LARGE)
+    return line
+
+
+def read_input() -> bytes:
+    """Standard input, which may never end."""
+    given = sys.stdin.buffer.read(MAX_LINE_BYTES)
+    if len(given) == MAX_LINE_BYTES:
+        raise InvalidInput(TOO_LARGE)
+    return given
 
 
 def _plain(value: object) -> object:

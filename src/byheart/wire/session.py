@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from byheart.errors import InvalidInput, Unavailable, error_named
-from byheart.wire.channel import MAX_LINE_BYTES, Channel, encode
+from byheart.errors import Unavailable, error_named
+from byheart.wire.channel import Channel, encode, encode_request
 from byheart.wire.connect import connect, greet, read_card, replace_if_hung
 
 TYPE_CHECKING = False
@@ -41,7 +41,7 @@ def exchange(
         if "error" in frame:
             raise error_named(frame["kind"], frame["error"])
         if listener and (answer := listener(frame)) is not None:
-            channel.send(answer)
+            channel.socket.sendall(encode_request(answer))
 
 
 def ask_if_running(home: str, caller: dict[str, object], request: dict[str, object], seconds: float) -> Any:
@@ -72,9 +72,7 @@ class Session:
 
     def ask(self, request: dict[str, object], listener: Listener | None = None) -> Any:
         """`request` is {"operation", "arguments"}, or {"argv"} for a command line."""
-        line = encode({**request, "key": new_key()})
-        if len(line) > MAX_LINE_BYTES:
-            raise InvalidInput(f"The request is over {MAX_LINE_BYTES // 2**20} MB. Send it in smaller parts.")
+        line = encode_request({**request, "key": new_key()})
         if self._process != os.getpid():  # after a fork, the channel is the parent's
             self._process, self._channel = os.getpid(), None
         for _ in range(ATTEMPTS):

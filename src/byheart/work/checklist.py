@@ -16,6 +16,8 @@ from byheart.work.titles import label_of
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+MAX_LINES = 50_000
+_STRUCTURE = ("html_block", "fence", "code_block", "heading_open")
 _SPACE = rb"(?:[ \t]|\xc2\xa0)"  # text copied from a web page has no-break spaces
 _BOX = re.compile(rb"(%b*+)(?:[-*+]|\d{1,9}[.)])%b++\[([xX/~-]|%b)\]\*?(?!\()(.*)" % ((_SPACE,) * 3))
 _MARKS: dict[bytes, TaskStatus] = {
@@ -37,8 +39,10 @@ class Box(NamedTuple):
 
 def read_boxes(data: bytes) -> list[Box]:
     """Raises UnicodeDecodeError, or InvalidInput past the limit."""
-    if len(re.findall(rb"\[[ xX]\]", data)) > MAX_BATCH:
+    if len(re.findall(rb"\[(?:[ xX/~-]|\xc2\xa0)\]", data)) > MAX_BATCH:
         raise InvalidInput(f"it has over {MAX_BATCH:,} tasks. Split it by feature")
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
+        raise InvalidInput(f"it has over {MAX_LINES:,} lines. Split it by feature")
     quoted, headings = _structure(data.decode("utf-8-sig"))
     boxes: list[Box] = []
     above: list[tuple[int, int]] = []  # the indent and place of each box that the next may lie under
@@ -69,9 +73,11 @@ def _lies_under(indent: int, title: str, outer_indent: int, outer_title: str) ->
 
 def _structure(text: str) -> tuple[set[int], set[int]]:
     """The lines that are code or comments, and those that are headings."""
+    from byheart.text.markdown_blocks import block_tokens
+
     quoted: set[int] = set()
     headings: set[int] = set()
-    for token in _parser().parse(text):
+    for token in block_tokens(_parser(), text, lambda token: token.type in _STRUCTURE):
         if token.map is None:
             continue
         is_comment = token.type == "html_block" and token.content.lstrip().startswith("<!--")
@@ -86,4 +92,4 @@ def _structure(text: str) -> tuple[set[int], set[int]]:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark", {"maxNesting": 4 * MAX_DEPTH}).disable(["inline", "reference"])
+    return MarkdownIt("commonmark", {"maxNesting": 4 * MAX_DEPTH}).disable("reference")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from byheart.core.arguments import Arg
+from byheart.core.arguments import Arg, reason_of
 from byheart.core.call import Call
 from byheart.errors import InvalidInput
 from byheart.memories.fields import Label
@@ -53,7 +53,7 @@ def parsed(kind: Any, text: str, argument: str) -> Any:
     try:
         return TypeAdapter(kind).validate_python(text)
     except ValidationError as error:
-        raise InvalidInput(f"{argument}: {error.errors()[0]['msg'].removeprefix('Value error, ')}.") from None
+        raise InvalidInput(f"{argument}: {reason_of(error.errors()[0])}.") from None
 
 
 def project_id_of(call: Call, *, create: bool = False) -> str:

@@ -1,6 +1,7 @@
 """Issues and tasks, as they are stored."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from byheart.store.database import Store
@@ -54,5 +55,19 @@ TASKS = Table("tasks", Task)
 
 
 def next_number(store: Store, table: Table[Any], project_id: str) -> int:
+    """Never that of an erased one, which commits and notes may still name."""
     [(highest,)] = store.query(f"SELECT MAX(number) FROM {table.name} WHERE project_id = ?", [project_id])
-    return int(highest or 0) + 1
+    return max(int(highest or 0), store.meta(_highest_erased(table, project_id)) or 0) + 1
+
+
+def _highest_erased(table: Table[Any], project_id: str) -> str:
+    return f"highest erased:{table.name}:{project_id}"
+
+
+def _retire_number(table: Table[Any], store: Store, item: Item) -> None:
+    name = _highest_erased(table, item.project_id)
+    store.set_meta(name, max(item.number, store.meta(name) or 0))
+
+
+ISSUES.on_erase(partial(_retire_number, ISSUES))
+TASKS.on_erase(partial(_retire_number, TASKS))

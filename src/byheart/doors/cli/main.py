@@ -88,8 +88,10 @@ class _Listener:
 
     def __call__(self, frame: dict[str, Any]) -> object:
         if "stdin" in frame:
+            from byheart.wire.channel import read_input
+
             try:
-                self._text = sys.stdin.buffer.read().decode("utf-8-sig") if self._text is None else self._text
+                self._text = read_input().decode("utf-8-sig") if self._text is None else self._text
             except UnicodeDecodeError as error:
                 raise InvalidInput(f"Standard input is not UTF-8 ({error}). Save it as UTF-8.") from None
             return {"text": self._text}

@@ -18,7 +18,7 @@ from byheart.core.dispatch import Reply, dispatch
 from byheart.core.operation import find_operation
 from byheart.doors.http.guard import is_signed_in
 from byheart.errors import InvalidInput, NotFound, Unavailable
-from byheart.wire.channel import MAX_LINE_BYTES
+from byheart.wire.channel import MAX_LINE_BYTES, TOO_DEEP
 
 STATUS: dict[type[Exception], int] = {InvalidInput: 400, NotFound: 404, Unavailable: 503}
 # A signed-in browser counts as the user in person, so a token must not be able to make one.
@@ -75,10 +75,12 @@ async def read_arguments(request: Request, limit: int = MAX_LINE_BYTES) -> dict[
     async for part in request.stream():
         body += part
         if len(body) > limit:
-            raise InvalidInput(f"The body is over {limit:,} bytes. Send it in smaller parts.")
+            raise InvalidInput(f"The body is over the limit of {limit:,} bytes. Send it in smaller parts.")
     try:
         arguments = json.loads(body or b"{}")
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InvalidInput(TOO_DEEP) from None
+    except ValueError as error:
         raise InvalidInput(f"The body is not JSON in UTF-8: {error}.") from None
     if not isinstance(arguments, dict):
         raise InvalidInput("The body must be a JSON object of arguments.")

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 import threading
 import time
 
-from byheart.errors import ByheartError
+from byheart.errors import ByheartError, InvalidInput
 from byheart.paths import data_folder
-from byheart.wire.channel import MAX_LINE_BYTES, Channel, encode
+from byheart.wire.channel import MAX_LINE_BYTES, TOO_DEEP, TOO_LARGE, Channel, encode, encode_request
 from byheart.wire.connect import connect, describe_caller, replace_if_hung
 from byheart.wire.session import ATTEMPTS, KEEPS_STOPPING, PATIENCE_SECONDS, new_key
 
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
 KEY = "byheart/key"
 LAST_REPLIES_SECONDS = 30
 PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
+EDGE_BYTES = 1024
+_PLAIN = rb'(?:0|-?[1-9]\d{0,20}|"[ !#-\[\]-~]*")'
+_MEMBER = rb'\s*"\w+"\s*:\s*%b\s*' % _PLAIN
+_ID = rb'\s*"id"\s*:\s*(%b)\s*' % _PLAIN
 
 
 def run_relay(project: str | None) -> int:
@@ -31,9 +36,27 @@ def run_relay(project: str | None) -> int:
         project = os.environ.get("CLAUDE_PROJECT_DIR") or None
     relay = Relay(data_folder(), describe_caller(project=project), output)
     while line := sys.stdin.buffer.readline(MAX_LINE_BYTES):
-        relay.from_client(line)
+        if len(line) < MAX_LINE_BYTES:
+            relay.from_client(line)
+        else:
+            relay.refuse(_id_at_an_end(line, _end_of_line(line)), INVALID_REQUEST, TOO_LARGE)
     relay.finish()
     return 0
+
+
+def _end_of_line(start: bytes) -> bytes:
+    """Read past the rest of a line, keeping only its end."""
+    end = start[-EDGE_BYTES:]
+    while not end.endswith(b"\n") and (more := sys.stdin.buffer.readline(2**20)):
+        end = (end + more)[-EDGE_BYTES:]
+    return end
+
+
+def _id_at_an_end(start: bytes, end: bytes) -> object:
+    """Of a request that cannot be parsed. Its client would otherwise wait for ever."""
+    first = re.match(rb"\s*\{(?:%b,)*%b," % (_MEMBER, _ID), start[:EDGE_BYTES])
+    found = first or re.search(rb",%b(?:,%b)*\}\s*\Z" % (_ID, _MEMBER), end[-EDGE_BYTES:])
+    return json.loads(found[1]) if found else None
 
 
 class Relay:
@@ -59,9 +82,10 @@ class Relay:
             params["_meta"] = {**(params.get("_meta") or {}), KEY: new_key()}
         if method == "notifications/cancelled" and isinstance(params, dict):
             self._settle(params.get("requestId"))
-        outgoing = encode(message)
-        if len(outgoing) >= MAX_LINE_BYTES:
-            self._refuse(request_id, INVALID_REQUEST, f"The message is over {MAX_LINE_BYTES // 2**20} MB.")
+        try:
+            outgoing = encode_request(message)
+        except InvalidInput as error:
+            self.refuse(request_id, INVALID_REQUEST, str(error))
             return
         with self._sending:
             if method and isinstance(request_id, str | int):
@@ -83,22 +107,21 @@ class Relay:
     def _readable(self, line: bytes) -> dict[str, Any] | None:
         try:
             message = json.loads(line.decode("utf-8-sig", "surrogateescape"))
-        except (ValueError, RecursionError) as error:
-            self._refuse(
-                None, PARSE_ERROR, f"The message is not JSON of at most {MAX_LINE_BYTES // 2**20} MB: {error}"
-            )
+        except RecursionError:
+            self.refuse(_id_at_an_end(line, line), INVALID_REQUEST, TOO_DEEP)
+            return None
+        except ValueError as error:
+            self.refuse(None, PARSE_ERROR, f"The message is not JSON: {error}")
             return None
         if not isinstance(message, dict):
-            self._refuse(
+            self.refuse(
                 None, INVALID_REQUEST, "A message must be one JSON object; batches are not supported."
             )
             return None
         try:
             json.dumps(message, ensure_ascii=False).encode()
         except UnicodeEncodeError:
-            self._refuse(
-                message.get("id"), INVALID_REQUEST, "The message holds text that is not valid UTF-8."
-            )
+            self.refuse(message.get("id"), INVALID_REQUEST, "The message holds text that is not valid UTF-8.")
             return None
         return message
 
@@ -124,7 +147,7 @@ class Relay:
             return
         self._attempts = 0
         for request_id in list(self._unanswered):
-            self._refuse(request_id, INTERNAL_ERROR, problem)
+            self.refuse(request_id, INTERNAL_ERROR, problem)
             self._settle(request_id)
 
     def _opened(self) -> Channel:
@@ -168,7 +191,7 @@ class Relay:
     def _settle(self, request_id: object) -> dict[str, Any] | None:
         return self._unanswered.pop(request_id, None) if isinstance(request_id, str | int) else None
 
-    def _refuse(self, request_id: object, code: int, reason: str) -> None:
+    def refuse(self, request_id: object, code: int, reason: str) -> None:
         with self._printing:
             self._print(
                 encode({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": reason}})

@@ -14,11 +14,13 @@ LIMITS = {USER: 1375, MEMORY: 2200}
 
 def is_hermes(file: TextFile) -> bool:
     is_in_place = file.path.parent.name == "memories" and file.path.name in LIMITS
-    return is_in_place or any(line.strip() == SIGN for line in file.lines())
+    return is_in_place or any(line.strip() == SIGN for line in file.early_lines())
 
 
 def read(file: TextFile) -> Iterator[Entry]:
-    for is_sign, group in groupby(enumerate(file.lines(), 1), lambda pair: pair[1].strip() == SIGN):
+    for is_sign, group in groupby(
+        enumerate(file.whole().split("\n"), 1), lambda pair: pair[1].strip() == SIGN
+    ):
         numbers, lines = zip(*group, strict=True)
         if not is_sign and (text := "\n".join(line.rstrip() for line in lines).strip()):
             yield Entry(numbers[0], {"content": text, "scope": "user"}, is_unscoped=True)

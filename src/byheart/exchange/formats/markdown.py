@@ -9,6 +9,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from byheart.text.markdown_blocks import block_tokens
 from byheart.text.size import count_tokens
 
 # A list of items this short, such as the names in a stack, says nothing item by item.
@@ -16,7 +17,7 @@ FRAGMENT_TOKENS = 4
 WHOLE_LIST_ITEMS = 30
 # A heading or a lead-in is repeated in every note under it, so a longer one stands alone.
 CONTEXT_CHARACTERS = 300
-_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
+_PARSER = MarkdownIt("commonmark").enable("table").disable("reference")
 _OUR_RULES = re.compile(r"<!-- byheart:start -->(?:(?!<!-- byheart:).)*+<!-- byheart:end -->", re.DOTALL)
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s*")
 _SAYS_NOTHING = re.compile(
@@ -99,7 +100,7 @@ def _blocks(text: str, first_line: int) -> Iterator[_Block]:
         )
 
     blocks: list[_Block] = []
-    for token in _PARSER.parse("\n".join(lines)):
+    for token in block_tokens(_PARSER, "\n".join(lines), _is_outer):
         if token.map and token.level == 0:
             blocks.append(block_of(token))
             blocks[-1].level = int(token.tag[1]) if token.type == "heading_open" else 0
@@ -108,6 +109,10 @@ def _blocks(text: str, first_line: int) -> Iterator[_Block]:
         elif token.level == 1 and token.type == "inline" and blocks[-1].kind == "heading":
             blocks[-1].text = token.content.strip().rstrip(":：")
     return (each for each in blocks if each.kind != "hr" and not _SAYS_NOTHING.fullmatch(each.text))
+
+
+def _is_outer(token: Token) -> bool:
+    return token.level == 0 or (token.level == 1 and token.type in ("list_item_open", "inline"))
 
 
 def _statements(blocks: list[_Block]) -> Iterator[tuple[int, str]]:

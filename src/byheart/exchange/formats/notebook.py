@@ -43,19 +43,20 @@ def _details(memory: Memory) -> str:
 
 
 def is_notebook(file: TextFile) -> bool:
-    return any(line.startswith((OPENING, _END)) for line in file.lines())
+    return any(line.startswith((OPENING, _END)) for line in file.early_lines())
 
 
 def read(file: TextFile) -> Iterator[Entry | Problem]:
-    start, details = 1, None
+    start, details, size = 1, None, 0
     held: list[str] = []
     for number, line in enumerate(file.lines(), 1):
         opened = _START.fullmatch(line.strip())
         if not opened and line.strip() != _END:
             held.append(line)
+            file.check_whole(size := size + len(line), len(held))
             continue
         yield from _read_part(start, details, held, is_closed=not opened)
-        start, details, held = number + 1, opened[1] if opened else None, []
+        start, details, held, size = number + 1, opened[1] if opened else None, [], 0
     yield from _read_part(start, details, held, is_closed=False)
 
 

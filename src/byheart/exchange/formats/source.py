@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from byheart.store.memory import State
 
 MAX_LINE = 64 * 2**20
 MAX_WHOLE = 16 * 2**20
+MAX_WHOLE_LINES = 250_000
 MAX_FILES = 10_000
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdc")
 
@@ -40,16 +43,16 @@ class Entry:
 
 @dataclass
 class TextFile:
-    """Checked as a whole when it is opened, so a file that cannot be decoded stores nothing."""
-
     path: Path
-    length: int = field(init=False, default=0)
 
     def __post_init__(self) -> None:
-        for line in self.lines():
-            self.length += 1
-            if "\0" in line and self.length == 1:
-                raise InvalidInput(f"{self.path} is not UTF-8 text. Save it as UTF-8.")
+        if "\0" in next(self.lines(), ""):
+            raise InvalidInput(f"{self.path} is not UTF-8 text. Save it as UTF-8.")
+
+    @cached_property
+    def length(self) -> int:
+        """In lines. An import asks before it stores, so a file that cannot be decoded stores nothing."""
+        return sum(1 for _ in self.lines())
 
     def lines(self) -> Iterator[str]:
         """Every kind of line end arrives as a line feed."""
@@ -65,9 +68,24 @@ class TextFile:
     def opening(self) -> str:
         return next((line.strip() for line in self.lines() if line.strip()), "")
 
-    def whole(self, limit: int = MAX_WHOLE) -> str:
-        if self.path.stat().st_size > limit:
-            raise InvalidInput(f"{self.path} is over {limit >> 20} MB, the limit for its format. Split it.")
+    def early_lines(self) -> Iterator[str]:
+        """Enough to tell its format by, however large it is."""
+        size = 0
+        for line in islice(self.lines(), MAX_WHOLE_LINES):
+            yield line
+            if (size := size + len(line)) > MAX_WHOLE:
+                return
+
+    def check_whole(self, size: int, lines: int) -> None:
+        if size > MAX_WHOLE or lines > MAX_WHOLE_LINES:
+            raise InvalidInput(
+                f"{self.path} is over the limit for its format, {MAX_WHOLE >> 20} MB or "
+                f"{MAX_WHOLE_LINES:,} lines. Split it."
+            )
+
+    def whole(self) -> str:
+        self.check_whole(self.path.stat().st_size, 0)
+        self.check_whole(0, self.length)
         return "".join(self.lines())
 
 

@@ -9,7 +9,7 @@ import tomlkit
 from byheart.install.formats import Keys, nested
 
 _HEADER = re.compile(r"^[ \t]*\[.*\][ \t]*(?:#.*)?\r?$", re.MULTILINE)
-_TRAILING_REMARKS = re.compile(r"(?:^[ \t]*(?:#.*)?\r?(?:\n|\Z))*\Z", re.MULTILINE)
+_STATEMENT = re.compile(r"^[ \t]*+[^#\s].*\n?", re.MULTILINE)
 
 
 def load(text: str) -> Any:
@@ -44,8 +44,8 @@ def _without_tables(text: str, keys: Keys) -> str:
     end = len(text)
     for start, table in reversed(headers):
         if _holds(table, keys):
-            remarks = _TRAILING_REMARKS.search(text[start:end])
-            stop = start + remarks.start() if remarks else end
+            # The comments after its last statement belong to the next table.
+            stop = max(each.end() for each in _STATEMENT.finditer(text, start, end))
             start -= text.endswith("\n\n", 0, start)
             text = text[:start] + text[stop:]
         end = start

@@ -6,6 +6,7 @@ import sys
 from byheart.doors.cli.local import parser_of
 from byheart.errors import InvalidInput
 from byheart.paths import data_folder
+from byheart.wire.channel import TOO_DEEP, read_input
 from byheart.wire.connect import describe_caller
 from byheart.wire.session import Session
 
@@ -19,7 +20,7 @@ def main(argv: list[str]) -> int:
         "--no-project", action="store_true", help="Take no project from the working directory"
     )
     options = parser.parse_args(argv)
-    arguments = {} if sys.stdin is None or sys.stdin.isatty() else _arguments(sys.stdin.buffer.read())
+    arguments = {} if sys.stdin is None or sys.stdin.isatty() else _arguments(read_input())
     caller = describe_caller(application=options.client, conversation=options.conversation)
     session = Session(data_folder(), caller | ({"folder": None} if options.no_project else {}))
     reply = session.ask({"operation": options.operation, "arguments": arguments})
@@ -30,7 +31,9 @@ def main(argv: list[str]) -> int:
 def _arguments(given: bytes) -> dict[str, object]:
     try:
         arguments = json.loads(given) if given.strip() else {}
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InvalidInput(TOO_DEEP) from None
+    except ValueError as error:
         raise InvalidInput(
             f"Standard input is not JSON ({error}). Give the arguments as one object."
         ) from None
