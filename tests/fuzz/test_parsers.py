@@ -22,7 +22,7 @@ from tests.fuzz.effort import examples
 from tests.install.test_editors import edits_for
 
 SETTINGS = {
-    ".json": '{\n  // mine\n  "servers": {"a": ["x", 1.5,], /* b */ b: \'c\'},\n  "hooks": [{"a": null}]\n}\n',
+    ".json": '{\n  // mine\n  "servers": {"a": ["x", 1.5,], /* b */ b: \'c\'},\n  "hooks": [null]\n}\n',
     ".toml": '# mine\na = """\n[b]\n"""\n[servers.a]\nargs = ["x", 1] # c\n\n[[hooks]]\nb = {c = 1}\n',
     ".yaml": "# mine\nbase: &a\n  b: |\n    c\nservers:\n  a: {args: [x, 1]} # d\n  e: *a\nhooks:\n- f: g\n",
 }

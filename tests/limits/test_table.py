@@ -15,6 +15,7 @@ from byheart.memories import dates, fields, recalling
 from byheart.wire.channel import MAX_LINE_BYTES
 from byheart.work import board, checklist, status, task_files
 from byheart.work import fields as work
+from byheart.work.readme import tree
 
 UNITS = {"MB": 2**20, "years": 365 * dates.DAY}
 CONSTANTS = {
@@ -51,6 +52,8 @@ CONSTANTS = {
     "The end of a transcript": transcripts.TAIL_BYTES,
     "A source file, for the graph": files.MAX_FILE_BYTES,
     "Source files in the graph": files.MAX_FILES,
+    "A manifest or README, for `readme`": tree.MAX_BYTES,
+    "The files nearest the root, for `readme`": tree.MAX_ENTRIES,
 }
 
 
