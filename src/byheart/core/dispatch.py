@@ -50,10 +50,11 @@ def dispatch(
         reply = _once(app.store, key, run) if is_write else run()
         guarded(partial(_add_advice, call, reply))  # the write stands, whatever happens here
         return reply
-    except ByheartError:
+    except ByheartError as error:
+        error.args = (masked(str(error), []),)  # it may quote a file, and clients keep errors in their logs
         raise
     except OSError as error:
-        raise ByheartError(f"{operation.name} failed: {with_cure(error)}") from error
+        raise ByheartError(masked(f"{operation.name} failed: {with_cure(error)}", [])) from error
     except Exception as error:
         log.exception("%s failed", operation.name)
         raise ByheartError(

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from byheart.core.app import App, guarded
 from byheart.core.extensions import at_start, hourly
+from byheart.core.masking import MaskingFormatter
 from byheart.core.operation import all_operations
 from byheart.daemon.activity import Activity
 from byheart.daemon.local import LocalServer
@@ -106,9 +107,9 @@ def _start_log(path: Path, detached: bool) -> None:
     ]
     if not detached:
         handlers.append(logging.StreamHandler())
-    logging.basicConfig(
-        level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers
-    )
+    for handler in handlers:
+        handler.setFormatter(MaskingFormatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=handlers)
     logging.getLogger("byheart").setLevel(logging.INFO)
     # The SDK's warnings quote malformed messages, which may hold secrets.
     logging.getLogger("mcp").setLevel(logging.ERROR)

@@ -6,6 +6,7 @@ from typing import Annotated, NotRequired, TypedDict
 
 from byheart.core.arguments import Arg
 from byheart.core.call import Call
+from byheart.core.masking import masked
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput
 from byheart.exchange.batches import await_vectors
@@ -76,6 +77,7 @@ def import_file(
     if _is_all_elsewhere(intake):
         notices.append(ELSEWHERE)
     reply["notice"] = " ".join(filter(None, notices))
+    reply.update(masked(reply, []))  # its problems and notices quote the file
     return {**reply, "dry_run": True, "preview": intake.preview} if dry_run else reply
 
 

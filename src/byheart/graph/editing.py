@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field
 
+from byheart.core.masking import masked
 from byheart.errors import InvalidInput, NotFound
 from byheart.graph.joined import Joined, hand_made_edge
 from byheart.graph.names import tail_of
@@ -27,7 +28,8 @@ def _not_blank(text: str) -> str:
 
 
 Name = Annotated[str, Field(max_length=1_000), AfterValidator(_not_blank)]
-Word = Annotated[Label, AfterValidator(lambda word: word.lower().replace(" ", "_"))]
+# Masked first: respelled, a secret would no longer be recognised.
+Word = Annotated[Label, AfterValidator(lambda word: masked(word, []).lower().replace(" ", "_"))]
 LineNumber = Annotated[int, Field(ge=0, le=10**9)]
 
 

@@ -34,6 +34,9 @@ _TOKENS = (
     ("telegram-token", r"(?:bot)?\d{8,10}:AA[\w-]{30,}+"),
     ("discord-token", r"[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}+"),
     ("age-key", r"AGE-SECRET-KEY-1[A-Z0-9]{50,}+"),
+    ("terraform-token", r"[A-Za-z0-9]{14}\.atlasv1\.[\w-]{60,}+"),
+    ("airtable-token", r"pat[A-Za-z0-9]{14}\.[0-9a-f]{64}\b"),
+    ("pulumi-token", r"pul-[0-9a-f]{40}\b"),
     ("jwt", r"eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w-]{4,}+(?:\.[\w-]++\.[\w-]++)?"),
     (
         "api-key",
@@ -46,6 +49,12 @@ TOKEN_KINDS = [kind for kind, _ in _TOKENS]
 # The number of the group that matched tells the kind. A token starts a word, or follows an escaped newline.
 TOKEN = re.compile(
     r"(?:(?<![\w-])|(?<=\\n))(?=[\w.:/-]{16})(?:" + "|".join(f"({form})" for _, form in _TOKENS) + ")",
+    re.ASCII,
+)
+
+# Most services shape their keys alike: a short prefix, then more random characters than an id needs.
+PREFIXED = re.compile(
+    r"(?<![\w/+=.-])(?!(?:pk|cs|sha\d+|md5)[_-])(?:[a-z][a-z0-9]{1,9}+[_-]){1,3}+([A-Za-z0-9]{32,}+)(?![\w/+=-]|\.\w)",
     re.ASCII,
 )
 
@@ -79,6 +88,7 @@ PLACES = [
         ("token", "sig=", r"[?&]sig=([\w%+/=]{30,}+)"),
         ("token", "Signature=", r"[?&-]Signature=([\w%+/=]{24,}+)"),
         ("token", '"auth"', r'"auth": ?"([\w+/]{16,}+=*)"'),
+        ("token", "_auth", r"(?<!\w)_auth ?= ?\"?([\w+/]{16,}+=*)"),
         ("token", "://", r"https?://([A-Za-z0-9]{32,}+)(?::x-oauth-basic)?@"),
         ("token", "ookie:", r"[Cc]ookie:[^\n]{0,200}?(?i:session(?:_?id)?|sid|sessid)=([\w%.+/=-]{16,}+)"),
         ("password", "://", r"://[^\s:/@\[]{0,128}+:(?!\d+/)([^\s\"'`<>,]{1,128})@(?=[\w\[$<{])"),
@@ -92,7 +102,15 @@ PLACES = [
             r"(?:(?:docker|az) login|mongo(?:sh|dump)?) (?:[^\n|;]{0,200}? )?-p ['\"]?([^\s'\"`]++)",
         ),
         ("password", "curl", r"\bcurl (?:[^\n|;]{0,200}? )?(?:-u|--user) ['\"]?[^\s:]{1,99}:([^\s'\"`]++)"),
-        ("password", "'", r"(?:(?:IDENTIFIED|identified) (?:\w+ \w+ )?(?:BY|by)|PASSWORD) '([^'\n]{1,128})'"),
+        ("password", "'", r"(?:IDENTIFIED (?:\w+ \w+ )?BY|PASSWORD) '([^'\n]{1,128})'"),
+        ("password", "identified", r"(?:'|\buser \w{1,64}) identified (?:\w+ \w+ )?by '([^'\n]{1,128})'"),
+        ("password", "sqlplus", r"\bsqlplus (?:-\w+ )?\w++/([^\s@'\"`]{3,}+)"),
+        ("password", "-stdin", r"\becho (?:-n )?['\"]?([^\s'\"|]++)['\"]? ?\|[^\n|]{1,200}?--password-stdin"),
+        ("password", "SecureString", r"ConvertTo-SecureString (?:-String )?['\"]([^'\"\n]{1,128})['\"]"),
+        ("password", ":5432:", r"(?m)^[\w.*-]++:5432:[\w*-]++:[\w*-]++:(\S++)"),
+        ("password", "uth", r"[Aa]uth(?: ?= ?)?\(['\"][^'\"\n]{1,99}['\"], ?['\"]([^'\"\s]{8,128})['\"]\)"),
+        ("secret", "secret set", r"\bsecret set [^\n|;]{0,200}?(?:--body|--value|-b)[ =]['\"]?([^\s'\"`]++)"),
+        ("token", " login ", r"\w login (?:[a-z]\.)?((?=[a-zA-Z]{0,40}\d)[A-Za-z0-9]{24,}+)(?![\w./@-])"),
         (
             "password",
             "value:",

@@ -4,10 +4,11 @@ import re
 
 _STAND_IN = re.compile(
     r"""
-      \$[{(] | \$[A-Z_][A-Z0-9_]*$ | \$[a-z_]+$ | \$[A-Za-z]+$ | \$env: | \$\d$ | %\w+%$ | %[s(] | \#\{
+      \$[{(] | \$[A-Z_][A-Z0-9_]*$ | \$[a-z_]+$ | \$[A-Za-z]+$ | \$env: | \$\d$ | %\w+%$
+    | %s(?![a-z0-9]) | %\( | \#\{
     | [{<\[(] | [\W_]+$ | [a-z_-]+[-_]$ | .*(?:\.\.\.|…|\*\*\*|\$\{|\{\{|\[redacted)
     | (?i: .*(?:xxxx|placeholder|redacted) | x+$ | (?:your|insert|replace|enter)[-_ ]
-         | .*[-_]here$ | change[-_]?me$ )
+         | .*[-_]here$ | change[-_]?(?:me|this)(?![a-z0-9]) )
     | (?:~|\.\.?)?/[a-z.][a-z0-9_.-]*(?:/|$) | ~/ | /Users/ | [A-Za-z]:\\ | [a-z]+:// | arn: | vault:
     | [\w./-]+\.(?:json|ya?ml|toml|txt|pem|key|env|conf|ini|py|js|ts|md|pub|p12|jks|gpg)$
     """,
@@ -35,7 +36,7 @@ _TERM = re.compile(
 _NOT_A_VALUE = re.compile(
     r"(?:str|string|text|bytes|int|bool|boolean|any|none|null|nil|undefined|true|false|yes|no|on|off|empty|blank"
     r"|required|optional|unset|unknown|same|todo|tbd|n/a|vault|keychain|bitwarden|lastpass|keepass|bcrypt|scrypt"
-    r"|varchar|await|new|pass|pw|include|omit|same-origin|[a-z_-]*(?:password|passwd|pwd|_pass|token|_key))$",
+    r"|varchar|await|new|pass|pw|include|omit|same-origin|[a-z_-]*(?:password|passwd|pwd|_pass|token|_key))\??$",
     re.IGNORECASE,
 )
 _FAMOUS_PASSWORDS = re.compile(
@@ -55,21 +56,21 @@ def is_name(value: str) -> bool:
     """Whether the value reads as code or as a technical term."""
     if _SURELY_CODE.match(value):
         return True
-    return bool(_CODE.match(value) or _TERM.match(value)) and not _is_jumbled(value)
+    return bool(_CODE.match(value) or _TERM.match(value)) and not is_jumbled(value)
 
 
 def is_generated(value: str, shortest: int) -> bool:
     """Whether the value looks made by a random generator."""
     if len(value) < shortest or not _TOKEN_CHARACTERS.match(value):
         return False
-    return bool(_HEX.match(value)) or _is_jumbled(value) or any(map(_is_long_mix, re.split(r"[\W_]", value)))
+    return bool(_HEX.match(value)) or is_jumbled(value) or any(map(_is_long_mix, re.split(r"[\W_]", value)))
 
 
 def is_unlike_a_word(value: str) -> bool:
     """Whether the value could not be the next word of a sentence about a password."""
     if value.isdigit():
         return len(value) >= 4
-    if _FAMOUS_PASSWORDS.match(value) or _is_jumbled(value):
+    if _FAMOUS_PASSWORDS.match(value) or is_jumbled(value):
         return True
     if re.fullmatch(r"[a-z]{20,}|[a-z]{3,}(?:-[a-z]{3,}){3,}", value):
         return True
@@ -78,7 +79,7 @@ def is_unlike_a_word(value: str) -> bool:
     return len(value) >= 5 and bool(re.search(r"[\d!@#$%^&*]", value))
 
 
-def _is_jumbled(value: str) -> bool:
+def is_jumbled(value: str) -> bool:
     """Names are made of words; random text changes between cases and digits every two or three characters."""
     pieces = _WORD_PIECE.findall(value)
     inner_breaks = len(pieces) - len(re.findall(r"[A-Za-z0-9]+", value))

@@ -4,32 +4,35 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from byheart.text.secret_formats import PARTNERS, PLACES, PRIVATE_KEY, TOKEN, TOKEN_KINDS
-from byheart.text.secret_values import is_generated, is_name, is_stand_in, is_unlike_a_word
+from byheart.text.secret_formats import PARTNERS, PLACES, PREFIXED, PRIVATE_KEY, TOKEN, TOKEN_KINDS
+from byheart.text.secret_values import is_generated, is_jumbled, is_name, is_stand_in, is_unlike_a_word
 
+MOST_PASSES = 5
 _LABEL_KINDS = {
-    "password": "password passwd passphrase passcode requirepass pass pwd pw credentials creds 密码 口令",
+    "password": "password passwd passphrase passcode requirepass pass pwd pw credentials creds 密码 口令 "
+    "密碼 パスワード 비밀번호 passwort kennwort contraseña senha passe пароль Пароль",
     "secret": "secret",
     "token": "token bearer basic authorization 令牌 凭证",
-    "api-key": "key key_base 密钥 秘钥 私钥",
+    "api-key": "key key_base 密钥 秘钥 私钥 金鑰 密鑰",
 }
 _KIND_OF_LABEL = {label: kind for kind, labels in _LABEL_KINDS.items() for label in labels.split()}
 _LABEL = re.compile("(?:" + "|".join(sorted(_KIND_OF_LABEL, key=len, reverse=True)) + ")(?!(?<=[a-z])[a-z])")
 # These labels also occur in plain sentences ("tests pass: 1200"), so they need more evidence.
-_LOOSE_LABELS = frozenset({"pass", "pwd", "pw", "credentials", "creds"})
+_LOOSE_LABELS = frozenset({"pass", "passe", "pwd", "pw", "credentials", "creds"})
 
 _LINK = re.compile(
     r"""
-      (?:_(?:prod|production|staging|dev|test|live|\d))?
+      (?:_(?:prod|production|staging|dev|test|live|\d))? (?:["'][ ]value(?==))?
       [\\"'`*\]]{0,3}+ (?::[ ]?str(?:ing)?(?=[ ]?=))? [ \t]{0,20}+
       (?P<sign>:=|=>|[=:：＝|]|(?<=["']),)(?![=:])
       (?:\*\*(?=[ ]))? (?:[ \t]{0,20}+\r?\n(?=\S++[ \t]*+(?:\r?\n|$)))?
     | `? (?:[ ](?:for|of|on|to|in|at)(?:[ ][\w@./'-]{1,40}+){1,6}? | [ ]?[(（][^()（）\n]{1,40}[)）])?
       (?: [ ]?[:：=](?!=) | 's(?=[ ])
-        | [ ](?:is|was|are|->|→|(?:is[ ]|was[ ]|has[ ]been[ ])?(?:changed|set|reset|rotated)[ ]to|to)
+        | [ ](?:is|was|are|ist|lautet|est?|é|->|→
+              |(?:is[ ]|was[ ]|has[ ]been[ ])?(?:changed|set|reset|rotated)[ ]to|to)
           (?:[ ](?:now|still|just|currently))? (?::|(?=[ ])) )
     | [ ]? (?:现在|已经|已|还|就|都|默认|统一){0,2}
-      (?:是|为|為|(?:修改|重置|更新|设置|改|换|设)[成为]了?|用) [:：]?
+      (?:是|为|為|は|[는은]|(?:修改|重置|更新|设置|改|换|设)[成为]了?|用) [:：]?
     | (?=[ ]) | (?<=[^\x00-\x7f])
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -56,7 +59,7 @@ _IN_MASK = re.compile(r"\[redacted:[a-z-]*$")
 _OPEN_KEY = re.compile(
     r"(?:cache|primary|foreign|sort|partition|shard|idempotency|public|pub|publishable|row|object|s3|redis|lock"
     r"|dedupe?|routing|hash|gpg|pgp|host|site|issue|project|kms|mon|hot|page|next|cursor|continuation|design"
-    r"|缓存|幂等)[ _-]?$"
+    r"|publickey|\d{12}:|缓存|幂等)[ _-]?$"
 )
 _SECRET_KEY = re.compile(r"(?:api|secret|access|auth|app|private|signing|master|encryption|license)[ _-]?$")
 _ASCII_LOWER = bytes.maketrans(bytes(range(65, 91)), bytes(range(97, 123)))
@@ -71,13 +74,14 @@ class _Secret(NamedTuple):
 def mask_secrets(text: str) -> tuple[str, list[str]]:
     """The text with each secret replaced by `[redacted:KIND]`, and the kinds found, each once."""
     kinds: dict[str, None] = {}
-    # Surest first. A mask can uncover another secret's label, so go on until nothing is left.
-    unmasked = None
-    while unmasked != text:
+    # Surest first. A mask can uncover another secret's label, so look again: a few times, to stay linear.
+    for _ in range(MOST_PASSES):
         unmasked = text
-        for find in (_private_keys, _tokens, _placed, _labelled, _implied):
+        for find in (_private_keys, _tokens, _placed, _labelled, _implied, _prefixed):
             if secrets := sorted(find(text)):
                 text = _mask(text, secrets, kinds)
+        if text == unmasked:
+            break
     return text, list(kinds)
 
 
@@ -109,6 +113,12 @@ def _tokens(text: str) -> Iterator[_Secret]:
         for match in form.finditer(text):
             if not match[0].islower() and not TOKEN.match(match[0]) and is_generated(match[0], 30):
                 yield _Secret(*match.span(), partner)
+
+
+def _prefixed(text: str) -> Iterator[_Secret]:
+    for match in PREFIXED.finditer(text) if "_" in text or "-" in text else ():
+        if is_jumbled(match[1]) and not (match[1].islower() or match[1].isupper() or is_stand_in(match[0])):
+            yield _Secret(*match.span(), "api-key")
 
 
 def _placed(text: str) -> Iterator[_Secret]:
