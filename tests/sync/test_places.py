@@ -32,3 +32,19 @@ def test_projects_that_were_made_apart_become_one(pair):
     settle(*pair)
     for device in pair:
         assert sorted(contents(device.recall())) == ["From the desktop", "From the laptop"]
+
+
+@pytest.mark.parametrize("has_synced", [True, False])
+@pytest.mark.parametrize(("there", "is_one"), [("taxes.ods", False), ("novel.md", True)])
+def test_folders_at_one_path_need_something_in_common(laptop, desktop, tmp_path, has_synced, there, is_one):
+    (folder := tmp_path / "scratch").mkdir()
+    first, second = InProcess(laptop.app, folder), InProcess(desktop.app, folder)
+    (folder / "README.md").touch()
+    (folder / "novel.md").touch()
+    first.remember("From the laptop")
+    if has_synced:
+        settle(first, second)
+    (folder / "novel.md").rename(folder / there)
+    second.remember("From the desktop")
+    settle(first, second)
+    assert [len(contents(device.recall())) for device in (first, second)] == [2 if is_one else 1] * 2

@@ -9,7 +9,13 @@ from typing import NamedTuple
 from byheart.errors import InvalidInput, NotFound
 from byheart.exchange.formats.assistants import front_matter
 from byheart.exchange.formats.markdown import sections
-from byheart.exchange.formats.source import MARKDOWN_SUFFIXES, Problem, TextFile, files_under
+from byheart.exchange.formats.source import (
+    MARKDOWN_SUFFIXES,
+    Problem,
+    TextFile,
+    files_under,
+    refuse_planted_link,
+)
 from byheart.exchange.formats.table import SUFFIXES, Row, Table
 from byheart.exchange.intake import Reported
 from byheart.memories.fields import MAX_CONTENT
@@ -46,6 +52,7 @@ def read_pack(path: Path) -> Contents:
     for file in files:
         if file.suffix.lower() not in suffixes or (file != path and _ABOUT_THE_PACK.fullmatch(file.stem)):
             continue
+        refuse_planted_link(file)
         for found in (_table if file.suffix.lower() in SUFFIXES else _document)(TextFile(file)):
             if isinstance(found, Problem):
                 contents.problems.append(Reported(file=str(file), line=found.line, reason=found.reason))

@@ -11,7 +11,14 @@ from typing import NamedTuple
 from byheart.errors import InvalidInput, NotFound
 from byheart.exchange import aivectormemory, archive, memory_server
 from byheart.exchange.formats import assistants, hermes, notebook, table
-from byheart.exchange.formats.source import MARKDOWN_SUFFIXES, Entry, Problem, TextFile, files_under
+from byheart.exchange.formats.source import (
+    MARKDOWN_SUFFIXES,
+    Entry,
+    Problem,
+    TextFile,
+    files_under,
+    refuse_planted_link,
+)
 from byheart.exchange.formats.spreadsheet import Sheet, is_sheet
 from byheart.exchange.formats.values import json_object
 from byheart.exchange.intake import Found, Intake
@@ -59,6 +66,7 @@ def files_at(path: Path) -> list[Path]:
 
 @contextmanager
 def open_source(intake: Intake, path: Path, hints: Hints) -> Iterator[Source]:
+    refuse_planted_link(path)
     # Closing the store's own file would release this process's locks on it.
     if path.resolve().parent == intake.call.store.path.resolve().parent and path.name.startswith(
         "byheart.db"

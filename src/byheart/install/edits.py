@@ -25,6 +25,7 @@ class Entry:
     keys: Keys
     value: dict[str, Any]
     stale: tuple[Keys, ...] = ()  # what an earlier install may have put in it, and this one does not
+    sealed: tuple[str, ...] = ()  # settings that may hold only what we put there
     kind: Literal["entry"] = "entry"
 
     @property
@@ -38,6 +39,9 @@ class Entry:
             return
         for keys in self.stale:
             document.remove(self.keys + keys)
+        for name in self.sealed:
+            if present.get(name) and present[name] != self.value.get(name):
+                document.remove((*self.keys, name))
         for name, value in self.value.items():
             if isinstance(value, dict):
                 for variable, text in value.items():

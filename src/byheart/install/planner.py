@@ -76,7 +76,8 @@ class Planner:
         launcher = self._launcher_for(setup, path)
         root = setup.project if server.project else None
         pinned = root if launcher is not PORTABLE else None
-        entry = server_entry(server, launcher, pinned, self._machine.windows)
+        is_foreign = bool(self._workspace and self._workspace.may_be_foreign(path))
+        entry = server_entry(server, launcher, pinned, self._machine.windows, is_foreign=is_foreign)
         self._claim(path, setup, "server", entry, launcher)
         if root and server.approval:
             file, name = server.approval

@@ -8,6 +8,7 @@ from typing import Literal
 
 from byheart.errors import InvalidInput, NotFound
 from byheart.projects.checkout import Checkout, inspect
+from byheart.projects.evidence import commits_of, may_be_one, traits_of
 from byheart.store.database import Store
 from byheart.store.members import shared_projects_at
 from byheart.store.records import Record, Table
@@ -30,7 +31,7 @@ class Alias(Record):
     project_id: str
     kind: AliasKind
     value: str
-    birthmark: str | None = None  # these two describe a folder as it was last seen
+    birthmark: str | None = None  # these two describe a folder as it was last seen; a place has its traits
     remote: str | None = None
 
 
@@ -40,8 +41,9 @@ ALIASES = Table("project_aliases", Alias)
 
 def project_of(store: Store, checkout: Checkout, *, create: bool) -> Project:
     """The checkout's project. One that is unknown is saved only with `create`: reading leaves no litter."""
+    checkout = _without_false_claims(store, checkout)
     shared = shared_projects_at(store, checkout.remote)
-    own = own_project_of(store, checkout, create=create and not shared)
+    own = _own_project(store, checkout, create=create and not shared)
     if not shared or own.id in shared or not (project := PROJECTS.get(store, shared[0])):
         return own
     if not own.is_saved:
@@ -52,6 +54,10 @@ def project_of(store: Store, checkout: Checkout, *, create: bool) -> Project:
 
 def own_project_of(store: Store, checkout: Checkout, *, create: bool) -> Project:
     """The project that this user's own aliases lead to, whatever teammates have shared."""
+    return _own_project(store, _without_false_claims(store, checkout), create=create)
+
+
+def _own_project(store: Store, checkout: Checkout, *, create: bool) -> Project:
     seen = _alias(store, "folder", checkout.main)
     unchanged = seen and (seen.birthmark, seen.remote) == (checkout.birthmark, checkout.remote)
     if seen and unchanged and (project := PROJECTS.get(store, seen.project_id)):
@@ -94,10 +100,32 @@ def folder_of(store: Store, project: Project) -> Path | None:
     return next((Path(alias.value) for alias in aliases if os.path.isdir(alias.value)), None)
 
 
+def _without_false_claims(store: Store, checkout: Checkout) -> Checkout:
+    """A downloaded `.git` can name any remote. It joins a project by sharing a commit with a copy here."""
+    if not (checkout.is_unpacked and (checkout.remote or checkout.cloned_from)):
+        return checkout
+    seen = _alias(store, "folder", checkout.main)
+    if seen and seen.remote == checkout.remote and (checkout.remote or seen.birthmark == checkout.birthmark):
+        return checkout
+    known = ALIASES.select(
+        store, "WHERE project_id = ? AND kind = 'folder'", [_claimed(store, checkout) or ""]
+    )
+    copies = [there for each in known if (there := _as_it_is_now(each)) and there.main != checkout.main]
+    commits = {commit for each in copies for commit in commits_of(each)}
+    if commits and commits.isdisjoint(commits_of(checkout)):
+        return replace(checkout, remote=None, cloned_from=None)
+    return checkout
+
+
 def _recognise(store: Store, checkout: Checkout) -> str | None:
     seen = _alias(store, "folder", checkout.main)
     if seen and not _is_replaced(seen, checkout):
         return seen.project_id
+    return _claimed(store, checkout)
+
+
+def _claimed(store: Store, checkout: Checkout) -> str | None:
+    """The project of a checkout at a new path, by what its `.git` says and by where it lies."""
     folders = ALIASES.select(store, "WHERE kind = 'folder'") if checkout.in_git else []
     if checkout.remote and (alias := _alias(store, "remote", checkout.remote)):
         users = [
@@ -110,7 +138,7 @@ def _recognise(store: Store, checkout: Checkout) -> str | None:
     if same := next((alias for alias in folders if _is_same_repository(alias, checkout)), None):
         return same.project_id
     # `git init` was run above the one plain folder that holds notes.
-    inside = [each for each in folders if Path(each.value).is_relative_to(checkout.main) and each != seen]
+    inside = [each for each in folders if checkout.main in Path(each.value).parents]
     if len(inside) == 1 and inside[0].birthmark is None:
         return inside[0].project_id
     return None if checkout.remote else _from_another_device(store, checkout)
@@ -121,7 +149,7 @@ def _from_another_device(store: Store, checkout: Checkout) -> str | None:
     place = _alias(store, "place", _place_of(checkout))
     if place is None or ALIASES.select(store, "WHERE project_id = ? AND kind != 'place'", [place.project_id]):
         return None
-    return place.project_id
+    return place.project_id if may_be_one(place.birthmark, traits_of(checkout)) else None
 
 
 def _place_of(checkout: Checkout) -> Path:
@@ -169,7 +197,8 @@ def _record_aliases(store: Store, checkout: Checkout, project: Project) -> None:
     if checkout.remote and (holder is None or (seen is None and holder.project_id != project.id)):
         ALIASES.save(store, _new_alias("remote", checkout.remote, project))
     if not checkout.remote and not _alias(store, "place", _place_of(checkout)):
-        ALIASES.save(store, _new_alias("place", _place_of(checkout), project))
+        place = _new_alias("place", _place_of(checkout), project)
+        ALIASES.save(store, replace(place, birthmark=traits_of(checkout)))
 
 
 def _new_alias(kind: AliasKind, value: str | Path, project: Project) -> Alias:

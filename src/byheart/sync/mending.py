@@ -10,6 +10,7 @@ from typing import Any
 
 from byheart.core.call import Call
 from byheart.governance.projects import merge_projects
+from byheart.projects.evidence import may_be_one
 from byheart.projects.registry import ALIASES, PROJECTS, Project
 from byheart.store.changes import last_position
 from byheart.store.database import Store
@@ -72,7 +73,9 @@ def _unite_projects(call: Call, alias_id: str, excluded: Collection[str]) -> Non
     with store.transaction():
         replica = Replica(store, ALIASES, alias_id)
         replica.capture()
-        claimed = {head.value("project_id") for head in replica.lineage.living}
+        traits = replica.record and replica.record.birthmark  # unrelated folders may stand at one path
+        heads = [head for head in replica.lineage.living if may_be_one(head.value("birthmark"), traits)]
+        claimed = {head.value("project_id") for head in heads}
         claimed |= {each for (each,) in store.query(_CLONES_APART, [alias_id])}
         present = PROJECTS.get_many(store, claimed - set(excluded))
         if replica.record and len(present) > 1:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from byheart.errors import InvalidInput
+from byheart.projects.checkout import inspect
 from byheart.store.memory import State
 
 MAX_LINE = 64 * 2**20
@@ -87,6 +88,17 @@ class TextFile:
         self.check_whole(self.path.stat().st_size, 0)
         self.check_whole(0, self.length)
         return "".join(self.lines())
+
+
+def refuse_planted_link(file: Path) -> None:
+    """A link that came with a repository must not bring in the user's other files."""
+    links = [each for each in (file, *file.parents) if each.is_symlink()]
+    for checkout in filter(None, (inspect(each.parent) for each in links)):
+        is_users = any(part.startswith(".") for part in checkout.root.parts[-2:])  # such as ~/.claude
+        if checkout.in_git and not is_users and not file.resolve().is_relative_to(checkout.root):
+            raise InvalidInput(
+                f"{file} is a link out of its project, to {file.resolve()}. Name that file to read it."
+            )
 
 
 def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:

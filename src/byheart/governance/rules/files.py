@@ -61,12 +61,16 @@ class RulesFiles:
         )
         found: dict[str, RulesFile] = {}
         for place, rank in [*places, *((in_home(each), 2) for each in OF_USER)]:
-            for path in self._files_at(place):
+            for path in self._files_at(place) if self._may_read(place, rank) else ():
                 self._add(found, path, rank)
         self.files = list(found.values())
 
     def are_current(self) -> bool:
         return self._is_settled and all(stamp_at(path) == stamp for path, stamp in self._watched.items())
+
+    def _may_read(self, path: Path, rank: int) -> bool:
+        """A repository must not make us quote files from outside it, by a link or by an import."""
+        return rank == 2 or bool(self._root and Path(os.path.realpath(path)).is_relative_to(self._root))
 
     def _files_at(self, place: Path) -> Iterator[Path]:
         self._watch(next(each for each in (place, *place.parents) if os.path.exists(each)))
@@ -81,6 +85,7 @@ class RulesFiles:
         if (
             real in found
             or len(found) >= MAX_FILES
+            or not self._may_read(path, rank)
             or not os.path.isfile(real)
             or path.name.startswith("byheart.")
         ):
@@ -92,10 +97,7 @@ class RulesFiles:
             text = _NOT_RULES.sub(lambda match: "\n" * match[0].count("\n"), file.read(MAX_FILE_BYTES))
         found[real] = RulesFile(path, self._name(path), rank, rank == 2, text)
         for imported in _IMPORT.findall(text):
-            target = Path(os.path.normpath(path.parent / os.path.expanduser(imported)))
-            # A repository must not make us quote files from outside it.
-            if rank == 2 or (self._root and target.is_relative_to(self._root)):
-                self._add(found, target, rank)
+            self._add(found, Path(os.path.normpath(path.parent / os.path.expanduser(imported))), rank)
 
     def _name(self, path: Path) -> str:
         if self._root and path.is_relative_to(self._root):
