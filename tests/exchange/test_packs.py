@@ -109,3 +109,13 @@ def test_a_row_that_a_chinese_prompt_names_is_injected(memory, write):
     memory.pack_add(write("design/styles.csv", f"Style,Keywords,Best For\n{named}{others}").parent)
     assert "Glassmorphism" in memory.prompt_context("做一个磨砂玻璃风格的登录页")["text"]
     assert "text" not in memory.prompt_context("数据库迁移为什么超时")
+
+
+def test_a_row_is_not_injected_for_a_word_in_common(memory, write):
+    rows = "Name,Description\nActive states,Show feedback when a button is pressed and remove it afterwards\n"
+    memory.pack_add(write("ux/rules.csv", rows + "Lazy loading,Load images only when the page needs them\n"))
+    for prompt in (
+        "Remember to remove the debug output.",
+        "The page shows a blank screen whenever I log in.",
+    ):
+        assert "text" not in memory.prompt_context(prompt)

@@ -26,6 +26,9 @@ BEHIND_BEST = 0.1
 NOTES = (10, 250)
 LEAST_SCORE = (0.3, 0.61)
 LEAST_SCORE_OF_PART = (0.5, 0.7)
+# A note that only just reaches the least score must make up for it with evidence of its own.
+MARGIN_WEIGHT = 0.06
+WORTH_OVER_SCORE = 1.18
 # Such as ImagePullBackOff, apply_credit_note, TS2532, ECONNRESET or settings.py.
 _NAME = re.compile(
     r"\b(?=[A-Za-z])(?:\w*(?:[a-z][A-Z]|[A-Za-z]_|[A-Za-z]-?\d{3})\w+|[A-Z]{7,}|[\w-]{3,}\.[a-z]{2,4})\b",
@@ -66,7 +69,13 @@ def _best(call: Call, text: str, wanted: Filter, floor: float) -> list[Hit]:
     query = Query.of(call.app, shorten(text, QUERY_TOKENS))
     hits = [hit for hit in found(call, query, wanted, CANDIDATES) if not hit.weak]
     least = max([floor, *((hit.score or 0) - BEHIND_BEST for hit in hits)])
-    return [hit for hit in hits if hit.score is None or hit.score >= least]
+    return [hit for hit in hits if hit.score is None or (hit.score >= least and _is_worth_it(hit, floor))]
+
+
+def _is_worth_it(hit: Hit, floor: float) -> bool:
+    """A pack has a row on nearly anything, however few the user's own notes are."""
+    worth = (hit.score or 0) + MARGIN_WEIGHT * max(hit.margin, 0)
+    return worth >= (SURE_SCORE if floor and hit.memory.source == "pack" else WORTH_OVER_SCORE * floor)
 
 
 def _naming(call: Call, prompt: str, wanted: Filter, floor: float) -> list[Hit]:

@@ -25,6 +25,7 @@ def search(app: App, query: Query, wanted: Filter, limit: int, *, explain: bool 
             each.score,
             each.weak,
             extra={"explain": each.parts} if explain else {},
+            margin=each.margin,
         )
         for each in ranked
         if each.memory_id in memories

@@ -15,3 +15,4 @@ class Hit:
     weak: bool = False
     outdated_by: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)  # further fields for the reply
+    margin: float = 0  # by how much its own evidence clears the bar of `weak`

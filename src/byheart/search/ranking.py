@@ -45,6 +45,7 @@ class Ranked(NamedTuple):
     score: float
     weak: bool
     parts: dict[str, float]
+    margin: float
 
 
 def rank(app: App, query: Query, wanted: Filter, count: int, *, explain: bool = False) -> list[Ranked]:
@@ -72,7 +73,14 @@ def rank(app: App, query: Query, wanted: Filter, count: int, *, explain: bool = 
                 name: round(float(part[at]), 2) for name, part in parts.items() if explain and part[at]
             }
             start, stop = found.spans[at].tolist()
-            ranked[memory_id] = Ranked(memory_id, (start, stop), float(scores[at]), bool(weak[at]), its_parts)
+            ranked[memory_id] = Ranked(
+                memory_id,
+                (start, stop),
+                float(scores[at]),
+                bool(weak[at]),
+                its_parts,
+                float(confidence[at] - bar),
+            )
     return list(ranked.values())
 
 
