@@ -166,3 +166,11 @@ def test_a_missing_driver_is_named_with_its_cure(alice, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(Unavailable, match=r"byheart\[team\]"):
         alice.recall()
+
+
+def test_notes_never_cross_a_network_in_clear_unasked(postgres, database):
+    """The name is another machine's, but `hostaddr` leads to the scratch server, which has no TLS."""
+    url = postgres.url("alice", database).replace("@127.0.0.1", "@db.example.invalid") + "?hostaddr=127.0.0.1"
+    with pytest.raises(Unavailable, match="offers no encryption"):
+        Server(url).connect()
+    Server(f"{url}&sslmode=disable").connect().close()

@@ -14,6 +14,8 @@ from byheart.errors import InvalidInput, Unavailable
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 _DEFAULTS = {"connect_timeout": 3, "application_name": "byheart"}
+_THIS_MACHINE = re.compile(r"localhost|127(\.\d+){3}|::1|[/@].*", re.IGNORECASE)
+_NO_TLS = "Switch TLS on there or, on a network that you trust, end database_url with ?sslmode=disable"
 _MALFORMED = (
     "database_url is not a PostgreSQL address. Write it as postgresql://NAME:PASSWORD@HOST:5432/DATABASE, "
     "with any @ / : % or space in the password percent-encoded."
@@ -31,8 +33,12 @@ class Server:
             raise InvalidInput(_MALFORMED) from None
         if not re.fullmatch(r"[\d,]*", str(given.get("port", ""))):
             raise InvalidInput(_MALFORMED)
-        self._options: dict[str, Any] = _DEFAULTS | given | {"client_encoding": "utf8"}
-        host = given.get("host") or os.environ.get("PGHOST") or "localhost"
+        host = given.get("host") or os.environ.get("PGHOST") or given.get("hostaddr") or "localhost"
+        # Left to itself, the driver falls back on sending the notes in clear.
+        privacy = (
+            {} if _THIS_MACHINE.fullmatch(str(host)) or "PGSSLMODE" in os.environ else {"sslmode": "require"}
+        )
+        self._options: dict[str, Any] = _DEFAULTS | privacy | given | {"client_encoding": "utf8"}
         self.name = f"{host}:{given.get('port', 5432)}/{given.get('dbname', '')}"
 
     def connect(self) -> Connection:
@@ -40,6 +46,8 @@ class Server:
             return psycopg.connect(autocommit=True, **self._options)
 
     def unreachable(self, symptom: str) -> Unavailable:
+        if "does not support SSL" in symptom:
+            return Unavailable(f"The team store {self.name} offers no encryption. {_NO_TLS}.")
         return Unavailable(
             f"The team store {self.name} cannot be used: {symptom}. Check the server, the network and "
             "database_url. byheart resumes by itself when it answers."
