@@ -112,7 +112,9 @@ def test_a_long_note_is_edited_whole_and_a_deeply_nested_one_is_shown(page, api)
 
 def test_markup_in_a_note_stays_text_on_every_page(page, api):
     label = "<img src=x onerror='window.ran = 1'>"
-    key = api.remember(HOSTILE, tags=[label], subject=label, type=label, agent=label)["id"]
+    key = api.remember(
+        f"{HOSTILE}\n\nUnseen:\U000e0041", tags=[label], subject=label, type=label, agent=label
+    )["id"]
     node = api.graph("add_node", name=label, description=HOSTILE, memory_id=key)["node_id"]
     api.track("create", title=label, content=HOSTILE)
     shown = [f"network?note={key}", "activity", "tags", f"graph?start={node}&node={node}", "work?tab=issues"]
@@ -122,6 +124,7 @@ def test_markup_in_a_note_stays_text_on_every_page(page, api):
         expect(page.locator("body :is(script, img:not(.brand img), [href^=javascript])")).to_have_count(0)
     links = page.get_by_role("complementary").locator(".markdown a")
     expect(links).to_have_text(["docs"])
+    expect(page.get_by_role("complementary")).to_contain_text("Unseen:\ufffd")
     assert page.evaluate("window.ran") is None
     api.forget(key)
     api.graph("remove", node_id=node)

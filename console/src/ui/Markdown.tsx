@@ -5,6 +5,8 @@ import { type ComponentChildren, Fragment, h } from "preact";
 import { useErrorBoundary, useMemo } from "preact/hooks";
 
 const FOLLOWABLE = /^(https?:\/\/|mailto:)/i;
+/** These draw nothing, yet a model reads them as letters. */
+const HIDDEN = /[\u{e0000}-\u{e007f}]/gu;
 const LONGEST_PARSED = 50_000;
 
 type Words = readonly string[] | undefined;
@@ -48,7 +50,8 @@ export function Preview({ text, words }: Props) {
   );
 }
 
-function marked(text: string, words: Words): ComponentChildren {
+function marked(written: string, words: Words): ComponentChildren {
+  const text = written.replace(HIDDEN, "\ufffd");
   if (!words) return text;
   const escaped = words.map((word) => word.replace(/[+#]/g, "[$&]"));
   const pattern = escaped.map((word) => (/^\w+$/.test(word) ? `\\b${word}\\b` : word)).join("|");

@@ -21,8 +21,9 @@ OPENING = (
 CLOSING = f"</{TAG}>"
 WRAPPER_TOKENS = count_tokens(f"{OPENING}\n{CLOSING}") + 1
 ORIGIN_TOKENS = 10
+ID_TOKENS = 40  # an import or a teammate may have chosen it
 # Control characters, and those that hide text or reorder it.
-_UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]")
+_UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e01ef]")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def note_entry(call: Call, hit: Hit, tokens: int) -> Entry:
     teammate = hit.extra.get("edited_by") or hit.extra.get("author")
     said = f"by {teammate} {_origin(memory)}" if teammate else _origin(memory)
     origin = " ".join(_in_label(each) for each in (said, _other_project(call, memory)) if each)
-    label = f"[{memory.id} {local_day(memory.stated_at, call.zone)} {origin}]"
+    label = f"[{_in_label(memory.id, ID_TOKENS)} {local_day(memory.stated_at, call.zone)} {origin}]"
     return Entry(f"- {label} {text}", memory, is_cut=CUT in text)
 
 
@@ -80,8 +81,8 @@ def _essence(hit: Hit, tokens: int) -> str:
     return lead + content[start:stop].strip() + (f" {CUT}" if stop < len(content) else "")
 
 
-def _in_label(text: str) -> str:
-    return escape(" ".join(text.replace("]", ")").split()), ORIGIN_TOKENS)
+def _in_label(text: str, tokens: int = ORIGIN_TOKENS) -> str:
+    return escape(" ".join(text.replace("]", ")").split()), tokens)
 
 
 def _other_project(call: Call, memory: Memory) -> str:

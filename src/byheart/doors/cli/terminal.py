@@ -1,9 +1,11 @@
 """Text that is safe to print."""
 
+import json
 import re
 from typing import Any
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# The last range draws nothing, yet a model reads it as letters.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
 
 
 def inert(value: Any) -> Any:
@@ -19,4 +21,4 @@ def inert(value: Any) -> Any:
 
 def inert_json(text: str) -> str:
     """JSON escapes only some of the control characters by itself."""
-    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return _CONTROL.sub(lambda match: json.dumps(match[0])[1:-1], text)

@@ -40,10 +40,12 @@ def show() -> None:
         qt.name_application()
         window.events.before_show += qt.allow_downloads
     window.events.shown += lambda: threading.Thread(target=_watch, args=[tether, window], daemon=True).start()
+    storage = os.path.join(home, "desktop")
+    os.makedirs(storage, mode=0o700, exist_ok=True)  # it holds the sign-in
     webview.start(
         gui="qt" if USES_QT else None,
         private_mode=False,  # the console keeps its language and theme in the page's storage
-        storage_path=os.path.join(home, "desktop"),
+        storage_path=storage,
         icon=str(_icon()),
     )
 

@@ -11,6 +11,7 @@ from byheart.console.access import SESSION_SECONDS, Access, Session
 from byheart.console.signin import SIGN_IN_PATH
 from byheart.core.app import App
 from byheart.doors.http.guard import PUBLIC_FOLDER, cookie_name, is_signed_in, session_of
+from byheart.doors.http.peer import is_another_users
 from byheart.doors.http.rest import read_arguments
 from byheart.errors import NotFound
 
@@ -38,6 +39,8 @@ def console_routes(app: App) -> list[BaseRoute]:
         access = app.service(Access)
         if "code" not in request.query_params:
             return JSONResponse({"signed_in": is_signed_in(request), "has_password": access.has_password})
+        if is_another_users(request.scope["client"][1], request.scope["server"][1]):
+            return JSONResponse({"error": "Open this link as the user who ran `byheart web`."}, 403)
         if session := access.redeem(request.query_params["code"]):
             return _with_cookie(RedirectResponse(f"/#key={session.key}", 303), request, session)
         return RedirectResponse("/#expired", 303)

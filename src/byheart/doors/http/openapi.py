@@ -26,11 +26,12 @@ pre {{ background: #8882; padding: .8rem; overflow-x: auto }}
 <h1>byheart API</h1>
 <p>Each operation takes a JSON object and returns one.
 The <a href="/openapi.json">OpenAPI description</a> has the same.
-<pre>curl {url}api/recall -H "Authorization: Bearer $(byheart token)" -d '{{"query": "timeouts"}}'</pre>
+<pre>curl {url}api/recall -H @&lt;(echo "Authorization: Bearer $(byheart token)") \\
+  -d '{{"query": "timeouts"}}'</pre>
 <nav>{links}</nav>
 {sections}
 """
-HEADERS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+HEADERS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"}
 
 
 def openapi_routes() -> list[Route]:

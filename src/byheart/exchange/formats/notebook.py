@@ -17,8 +17,8 @@ OPENING = "<!-- byheart notes."
 _HEADER = f"{OPENING} Edit them, or add a paragraph between two, then run `byheart import` on this file. -->"
 _END = "<!-- /note -->"
 _START = re.compile(r"<!-- note (.*) -->")
-_LIKE_A_MARKER = re.compile(r"(?:^|(?<=\r))(?=\\*[ \t]*<!-- /?note)", re.MULTILINE)
-_ESCAPED_MARKER = re.compile(r"^\\(?=\\*[ \t]*<!-- /?note)", re.MULTILINE)
+_LIKE_A_MARKER = re.compile(r"(?:^|(?<=\r))(?=\\*[^\S\r\n]*<!-- /?note)", re.MULTILINE)
+_ESCAPED_MARKER = re.compile(r"^\\(?=\\*[^\S\r\n]*<!-- /?note)", re.MULTILINE)
 
 
 def write(file: TextIO, memories: Iterable[Memory]) -> None:

@@ -4,6 +4,7 @@ import json
 import sys
 
 from byheart.doors.cli.local import parser_of
+from byheart.doors.cli.terminal import inert_json
 from byheart.errors import InvalidInput
 from byheart.paths import data_folder
 from byheart.wire.channel import TOO_DEEP, read_input
@@ -24,7 +25,7 @@ def main(argv: list[str]) -> int:
     caller = describe_caller(application=options.client, conversation=options.conversation)
     session = Session(data_folder(), caller | ({"folder": None} if options.no_project else {}))
     reply = session.ask({"operation": options.operation, "arguments": arguments})
-    print(json.dumps(reply, ensure_ascii=False))
+    print(inert_json(json.dumps(reply, ensure_ascii=False)))
     return 0
 
 
