@@ -1,6 +1,7 @@
 """Wiping purged text from free pages, the write-ahead log and our backups."""
 
 import sqlite3
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -14,6 +15,8 @@ ADD_TOMBSTONE = "INSERT INTO tombstones VALUES (?, ?, 0) ON CONFLICT DO NOTHING"
 UNSCRUBBED = "SELECT entity, entity_id FROM tombstones WHERE scrubbed = 0"
 QUOTING_COLUMNS: list[tuple[str, str]] = []
 """Table and column of each local log whose text may repeat a purged note's. Its feature adds it here."""
+_MARK_SCRUBBED = "UPDATE tombstones SET scrubbed = 1 WHERE entity = ? AND entity_id = ?"
+_BACKUPS_TURN = threading.Lock()
 Execute = Callable[[str, Sequence[Any]], object]
 
 
@@ -31,13 +34,17 @@ def scrub(store: Store) -> None:
     if store.member:
         _scrub_team_store(store)
         return
+    if not (purged := store.query(UNSCRUBBED)):
+        return
+    # The backups take most of the time, and writers need not wait for them.
+    with _BACKUPS_TURN:
+        done = set(backups_of(store.path).glob("*.db"))
+        for backup in done:
+            _scrub_backup(backup, purged)
     with store.exclusive() as connection:
-        purged = store.query(UNSCRUBBED)
-        if not purged:
-            return
         for abandoned in backups_of(store.path).glob("*.partial*"):
             abandoned.unlink()
-        for backup in backups_of(store.path).glob("*.db"):
+        for backup in set(backups_of(store.path).glob("*.db")) - done:
             _scrub_backup(backup, purged)
         _wipe(connection, purged)
         [(busy, _, _)] = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -46,7 +53,7 @@ def scrub(store: Store) -> None:
                 "The memories are deleted, but another program is reading the store, so their text is still "
                 "in its files. Close that program; byheart finishes the purge at its next start, or hourly."
             )
-        store.execute("UPDATE tombstones SET scrubbed = 1")
+        store.execute_many(_MARK_SCRUBBED, purged)
 
 
 def _scrub_team_store(store: Store) -> None:
@@ -60,7 +67,7 @@ def _scrub_team_store(store: Store) -> None:
         with closing(Store(store.path)) as local:
             local.execute_many(ADD_TOMBSTONE, [(record_id, table) for table, record_id in purged])
             scrub(local)
-    store.execute_many("UPDATE tombstones SET scrubbed = 1 WHERE entity = ? AND entity_id = ?", purged)
+    store.execute_many(_MARK_SCRUBBED, purged)
 
 
 def _scrub_backup(backup: Path, purged: list[Row]) -> None:

@@ -10,7 +10,7 @@ from byheart.governance.abstracts import without_sentence
 from byheart.governance.audit.finding import Finding, found, quoted
 from byheart.governance.audit.pairs import disagreements_and_doubles
 from byheart.governance.audit.upkeep import fragments, upkeep
-from byheart.governance.claims.reading import topic_of
+from byheart.governance.claims.reading import clear_caches
 from byheart.governance.code.checking import stale_notes
 from byheart.governance.rules.book import Override, Rulebook
 from byheart.governance.rules.overriding import Shelf
@@ -52,7 +52,7 @@ def check(
         findings += fragments([note for note in its if note.id not in flagged])
     uses = call.app.service(Uses)
     findings += filter(None, (upkeep(note, uses, unused_days) for note in notes if note.id not in flagged))
-    topic_of.cache_clear()
+    clear_caches()
     return findings, notices
 
 

@@ -54,13 +54,25 @@ class Claim:
     bound: frozenset[str]
     context: frozenset[str]  # what earlier clauses were about
 
+    def within(self, context: frozenset[str]) -> "Claim":
+        own = (self.sentence, self.clause, self.statement, self.negated, self.topic, self.amounts, self.bound)
+        return Claim(*own, self.context | context)
+
 
 def claims_of(text: str) -> list[Claim]:
     sentences = [each for each in sentences_of(text) if len(each) <= LONGEST_SENTENCE]
     claims: list[Claim] = []
+    opening: frozenset[str] = frozenset()  # what the first claim is about
     for sentence in sentences:
-        claims += _claims_in(sentence, _subject_of(claims[0]) if claims else frozenset())
+        claims += [each.within(opening) if opening else each for each in _own_claims(sentence)]
+        opening = opening or (_subject_of(claims[0]) if claims else opening)
     return claims
+
+
+def clear_caches() -> None:
+    """After an audit, which fills them with sentences that nothing else will ask about."""
+    topic_of.cache_clear()
+    _own_claims.cache_clear()
 
 
 def keys_of(text: str) -> set[str]:
@@ -87,7 +99,13 @@ def _key_of(word: str) -> str:
     return SAME.get(key, key)
 
 
-def _claims_in(sentence: str, context: frozenset[str]) -> Iterator[Claim]:
+@lru_cache(maxsize=2**15)
+def _own_claims(sentence: str) -> tuple[Claim, ...]:
+    return tuple(_claims_in(sentence))
+
+
+def _claims_in(sentence: str) -> Iterator[Claim]:
+    context: frozenset[str] = frozenset()
     plain = _PLACEHOLDER.sub("Xxx", sentence)
     for pattern, replacement in _PLAINER:
         plain = pattern.sub(replacement, plain)
