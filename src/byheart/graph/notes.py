@@ -63,13 +63,14 @@ class Follower:
                 self._read(list(MEMORIES.get_many(self._store, batch).values()))
                 if len(ids) > NOTES_AT_ONCE:
                     progress("Reading notes", number * NOTES_AT_ONCE + len(batch), len(ids))
-            self._store.set_meta(place, position)
+            with self._store.transaction(durable=False):
+                self._store.set_meta(place, position)
 
     def _read(self, memories: list[Memory]) -> None:
         memories = [each for each in memories if each.source != "conversation"]
         texts = [(memory.content, memory.subject) for memory in memories]
         readings = self._app.service(Workers).notes.ask("read", *texts)
-        with self._store.transaction():
+        with self._store.transaction(durable=False):
             ids = [memory.id for memory in memories]
             not_purged = {
                 id_ for (id_,) in self._store.query_in("SELECT id FROM memories WHERE id IN ({keys})", ids)

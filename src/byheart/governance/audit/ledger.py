@@ -3,7 +3,7 @@
 import json
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,7 +12,7 @@ from byheart.governance.audit.finding import KINDS, Finding
 from byheart.governance.census import Census
 from byheart.governance.notes import marks
 from byheart.store.changes import changed_since
-from byheart.store.database import Reader, Row, Store, new_id
+from byheart.store.database import Reader, Row, Store, batched, new_id
 from byheart.store.memory import MEMORIES, Memory
 from byheart.store.records import Record, Table
 from byheart.text.compact import compact_json
@@ -33,6 +33,7 @@ _OPEN = (
     " AND (f.kind != 'long' OR m.abstract IS NULL)"
     " AND NOT EXISTS (SELECT 1 FROM verdicts v WHERE v.id = f.id)"
 )
+RECORDED_AT_ONCE = 500
 _RECORDED = "findings_recorded"
 
 
@@ -59,24 +60,40 @@ class _OpenAfterAudits(Census):
 def record(
     store: Store, projects: Collection[str | None], findings: Iterable[Finding], notes: Mapping[str, Memory]
 ) -> None:
-    """Replace the findings of these projects. One whose note was erased meanwhile is passed over."""
-    rows = []
+    """Replace the findings of these projects, in short transactions, so that no write waits long."""
+    scopes = [each or "" for each in projects]
+    # A negative place marks a finding that no audit made, such as two edits that met in a sync.
+    audited = f"FROM findings WHERE place >= 0 AND project_id IN {marks(scopes)}"
+    earlier = {finding_id for (finding_id,) in store.query(f"SELECT id {audited}", scopes)}
+    for some in batched(_rows(findings, notes), RECORDED_AT_ONCE):
+        replaced = earlier.intersection(row[0] for row in some)
+        _replace(store, replaced, some)
+        earlier -= replaced
+    for gone in batched(earlier, RECORDED_AT_ONCE):
+        _replace(store, gone, [])
+    with store.transaction():
+        for scope in scopes:
+            store.set_meta(f"audited:{scope}", time.time())
+
+
+def _rows(findings: Iterable[Finding], notes: Mapping[str, Memory]) -> Iterator[Row]:
     for at, finding in enumerate(findings):
         first, other = notes[finding.ids[0]], notes[finding.ids[:2][-1]]
         place = KINDS.index(finding.kind) << 32 | at
         seen = (first.state, first.stated_at, other.stated_at, compact_json(vars(finding)))
-        rows.append((finding.id, finding.project_id or "", finding.kind, place, *seen, first.id, other.id))
-    with store.transaction():
-        for project_id in projects:
-            # A negative place marks a finding that no audit made, such as two edits that met in a sync.
-            store.execute("DELETE FROM findings WHERE project_id = ? AND place >= 0", [project_id or ""])
-            store.set_meta(f"audited:{project_id or ''}", time.time())
-        store.set_meta(_RECORDED, new_id())
+        yield (finding.id, finding.project_id or "", finding.kind, place, *seen, first.id, other.id)
+
+
+def _replace(store: Store, ids: Iterable[str], rows: Iterable[Row]) -> None:
+    """A finding whose note was erased meanwhile is passed over."""
+    with store.transaction(durable=False):
+        store.execute_many("DELETE FROM findings WHERE id = ?", [(each,) for each in ids])
         store.execute_many(
             "INSERT INTO findings SELECT ?, ?, ?, ?, m.id, o.id, ?, ?, ?, ? FROM memories m, memories o"
             " WHERE m.id = ? AND o.id = ? ON CONFLICT DO NOTHING",
             rows,
         )
+        store.set_meta(_RECORDED, new_id())
 
 
 def last_audit(store: Store, project_id: str | None) -> float | None:

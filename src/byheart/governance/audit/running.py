@@ -1,7 +1,9 @@
 """`audit`, the list of open findings, and the briefing's reminder of them."""
 
+import gc
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, NotRequired, TypedDict
 
@@ -53,15 +55,12 @@ def audit(
     whole: Whole = False,
 ) -> Findings:
     """Check the notes against the code, the rules and each other. It changes none of them."""
-    from byheart.governance.audit.checks import check
-
     checked = 0
     notices: list[str] = []
     for scopes, root in _rounds(call, scope):
-        notes = notes_in(call.store, scopes, ["live", "waiting"])
-        findings, missed = check(call, notes, scopes[0], root, unused_days)
-        ledger.record(call.store, scopes, findings, {note.id: note for note in notes})
-        checked, notices = checked + len(notes), notices + missed
+        with _collector_paused():
+            notes, missed = _check_and_record(call, scopes, root, unused_days)
+        checked, notices = checked + notes, notices + missed
     if checked and call.app.service(Embedder).caveat():
         notices.append(
             "Notes that are not embedded yet were not compared with each other. Audit again later."
@@ -71,6 +70,30 @@ def audit(
         "checked": checked,
         "notice": " ".join(dict.fromkeys(notices)),
     }
+
+
+def _check_and_record(
+    call: Call, scopes: list[str | None], root: Path | None, unused_days: int
+) -> tuple[int, list[str]]:
+    """How many notes were checked, and what could not be."""
+    from byheart.governance.audit.checks import check
+
+    notes = notes_in(call.store, scopes, ["live", "waiting"])
+    findings, missed = check(call, notes, scopes[0], root, unused_days)
+    ledger.record(call.store, scopes, findings, {note.id: note for note in notes})
+    return len(notes), missed
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """An audit holds millions of objects, and each collection over them would stop every other call."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _rounds(call: Call, scope: ReadScope) -> Iterator[tuple[list[str | None], Path | None]]:
