@@ -80,3 +80,12 @@ def test_counts_follow_a_restored_backup(memory):
     assert_counts_are_true(memory)
     memory.backup_restore("latest")
     assert_counts_are_true(memory)
+
+
+def test_a_second_audit_replaces_findings_batch_by_batch(memory, monkeypatch):
+    monkeypatch.setattr(ledger, "RECORDED_AT_ONCE", 2)
+    ids = [memory.remember(f"Release {n} went out", type="event")["id"] for n in range(7)]
+    assert memory.audit(unused_days=0)["counts"] == {"unused": 7}
+    memory.change_memories(ids[:3], pinned=True)
+    assert [each["ids"][0] for each in memory.audit(unused_days=0)["findings"]] == ids[3:]
+    assert_counts_are_true(memory)

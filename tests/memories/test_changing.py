@@ -1,4 +1,5 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -8,6 +9,7 @@ from byheart.core.dispatch import dispatch
 from byheart.core.operation import find_operation
 from byheart.memories.dates import DAY
 from byheart.memories.forgetting import tend_trash
+from byheart.store import scrub
 from byheart.store.sqlite import back_up
 from tests.machine import contents, make_repository
 
@@ -140,3 +142,19 @@ def test_a_filter_does_not_hide_that_a_value_is_outdated(memory):
     new = memory.remember("The staging database listens on port 6543")["id"]
     for reply in (memory.recall("staging port", tags="db"), memory.recall(tags="db")):
         assert [hit["outdated_by"] for hit in reply["memories"]] == [new]
+
+
+@pytest.mark.sqlite_only
+def test_a_write_need_not_wait_while_a_purge_rewrites_the_backups(memory, monkeypatch):
+    memory_id = memory.remember("The vault code is walrus")["id"]
+    memory.backup_create()
+    scrub_backup, saved = scrub._scrub_backup, []
+
+    def with_a_write_meanwhile(*arguments):
+        saved.append(threads.submit(memory.remember, "Deploys are on Tuesdays").result(timeout=20))
+        scrub_backup(*arguments)
+
+    monkeypatch.setattr(scrub, "_scrub_backup", with_a_write_meanwhile)
+    with ThreadPoolExecutor(1) as threads:
+        memory.forget(memory_id, purge=True)
+    assert [each["outcome"] for each in saved] == ["created"]

@@ -75,13 +75,19 @@ def _text(issue: Issue) -> str:
     return "\n".join(filter(None, [issue.title, issue.content, issue.description, *labelled]))
 
 
-def similar_cases(call: Call, issue: Issue) -> list[SimilarCase]:
+def offer_similar_cases(call: Call, issue: Issue) -> None:
+    """The model reads the issue while it is being saved, and the search follows the commit."""
     wanted = Filter(projects=[issue.project_id, None], type="case")
     if not count(call.app, wanted):
-        return []
-    question = shorten("\n".join(filter(None, [issue.title, issue.content, issue.description])), QUERY_TOKENS)
-    hits = search(call.app, Query.of(call.app, question), wanted, SIMILAR_SHOWN)
-    return [_shown(call, hit.memory) for hit in hits if not hit.weak]
+        return
+    text = "\n".join(filter(None, [issue.title, issue.content, issue.description]))
+    query = Query.of(call.app, shorten(text, QUERY_TOKENS))
+
+    def similar() -> dict[str, object]:
+        hits = search(call.app, query, wanted, SIMILAR_SHOWN)
+        return {"similar": [_shown(call, hit.memory) for hit in hits if not hit.weak]}
+
+    call.add_to_reply(similar)
 
 
 def _shown(call: Call, case: Memory) -> SimilarCase:

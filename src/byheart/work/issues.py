@@ -15,7 +15,7 @@ from byheart.memories.fields import Tags, Unlisted
 from byheart.store.clock import now
 from byheart.store.memory import MEMORIES
 from byheart.work.board import IN_FEATURE, Board, feature_status
-from byheart.work.cases import changed_case, similar_cases
+from byheart.work.cases import changed_case, offer_similar_cases
 from byheart.work.fields import (
     Feature,
     Limit,
@@ -148,8 +148,9 @@ def _create(call: Call, given: dict[str, Any]) -> Tracked:
         updated_by=call.agent,
         **{"date": local_day(written, call.zone).isoformat(), **_as_stored(call, project_id, None, given)},
     )
+    offer_similar_cases(call, issue)
     ISSUES.save(call.store, issue)
-    return {**issue_reply(call, issue), "outcome": "created", "similar": similar_cases(call, issue)}
+    return {**issue_reply(call, issue), "outcome": "created"}
 
 
 def _add_to(call: Call, issue: Issue, given: dict[str, Any]) -> Tracked:
@@ -161,7 +162,8 @@ def _add_to(call: Call, issue: Issue, given: dict[str, Any]) -> Tracked:
     for name in {"files_changed", "tags"} & given.keys():
         gains[name] = list(dict.fromkeys(getattr(issue, name) + given[name]))
     issue = amend(call.store, ISSUES, issue, call.agent, **_as_stored(call, issue.project_id, issue, gains))
-    return {**issue_reply(call, issue), "outcome": "duplicate", "similar": similar_cases(call, issue)}
+    offer_similar_cases(call, issue)
+    return {**issue_reply(call, issue), "outcome": "duplicate"}
 
 
 def _as_stored(call: Call, project_id: str, issue: Issue | None, given: dict[str, Any]) -> dict[str, Any]:
