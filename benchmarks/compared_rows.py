@@ -35,6 +35,19 @@ def remember(run: Run) -> Iterator[Figure]:
         yield Figure(f"Remember at {size:,}, median", "ms", medians(samples), CALL_TARGETS.get(size))
 
 
+def bursts(run: Run) -> Iterator[Figure]:
+    """Each system alone, with no pause, so that work left for after a reply is paid for too."""
+    size, queries, notes = run.sizes[0], run.queries(run.rounds), run.corpus.unstored_notes()[: run.rounds]
+    recalls: dict[str, float] = {}
+    writes: dict[str, float] = {}
+    for system in run.systems:
+        with run.server(system, size) as server:
+            recalls |= medians(interleaved({system.title: server.recall}, queries, pause=0))
+            writes |= medians(interleaved({system.title: server.remember}, notes, pause=0))
+    yield Figure(f"Recall at {size:,} with no pause, median", "ms", recalls)
+    yield Figure(f"Remember at {size:,} with no pause, median", "ms", writes)
+
+
 class Launch(NamedTuple):
     first_answer: float
     further_handshake: float

@@ -65,15 +65,14 @@ def command(run: Run, ours: Ours) -> Iterator[Figure]:
 
 
 def encoder(run: Run, ours: Ours) -> Iterator[Figure]:
-    from byheart.embedding.catalog import DEFAULT, ENGLISH
+    from byheart.embedding.catalog import DEFAULT
     from byheart.embedding.encoder import Encoder
 
-    multilingual, english = Encoder(DEFAULT, ours.model_dir), Encoder(ENGLISH, ours.model_dir)
+    # The English model runs beside this one, and so adds nothing to the floor.
+    multilingual = Encoder(DEFAULT, ours.model_dir)
 
     def encode(query: str) -> None:
         multilingual.encode([query], query=True)
-        if not CJK.search(query):
-            english.encode([query], query=True)
 
     encode("warm up")
     for size in run.sizes:

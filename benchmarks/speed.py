@@ -15,6 +15,7 @@ from benchmarks.timing import Run
 COMPARED_ROWS = {
     "recall": compared_rows.recall,
     "remember": compared_rows.remember,
+    "bursts": compared_rows.bursts,
     "launch": compared_rows.launch,
     "bulk": compared_rows.bulk,
     "context": compared_rows.context,

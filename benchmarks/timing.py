@@ -63,13 +63,15 @@ def milliseconds_since(started: float) -> float:
     return (time.perf_counter() - started) * 1000
 
 
-def interleaved(calls: Mapping[str, Callable[[Input], object]], inputs: Sequence[Input]) -> Samples:
+def interleaved(
+    calls: Mapping[str, Callable[[Input], object]], inputs: Sequence[Input], pause: float = PAUSE_SECONDS
+) -> Samples:
     """Give each input to every call, in a new order each time, and collect the milliseconds taken."""
     samples: dict[str, list[float]] = {name: [] for name in calls}
     chance = random.Random(0)
     for value in inputs:
         for name in chance.sample(list(calls), len(calls)):
-            time.sleep(PAUSE_SECONDS)
+            time.sleep(pause)
             started = time.perf_counter()
             calls[name](value)
             samples[name].append(milliseconds_since(started))

@@ -129,6 +129,8 @@ def _spawn(home: str) -> str:
 def _detached(command: list[str], home: str) -> "subprocess.Popen[str]":
     """Outside the client's process group or job, which some clients kill as a whole when they close."""
     environment = os.environ | {"BYHEART_HOME": home}
+    # uv installs no bytecode, and compiling it anew would make every start take seconds.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     if model_dir := environment.get("BYHEART_MODEL_DIR"):
         environment["BYHEART_MODEL_DIR"] = os.path.abspath(os.path.expanduser(model_dir))
     options: dict[str, Any] = {
