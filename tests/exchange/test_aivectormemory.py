@@ -123,3 +123,9 @@ def test_its_json_export_names_the_same_notes(memory, database, write):
 def test_another_database_is_refused(memory):
     with pytest.raises(InvalidInput, match="backup restore"):
         memory.import_file(memory.backup_create()["path"])
+
+
+def test_a_scope_is_read_in_any_case_and_never_guessed(memory, write):
+    memories = [{"content": "Prefers tabs", "scope": " User"}, {"content": "Port 80", "scope": "usr"}]
+    reply = memory.import_file(str(write("export.json", json.dumps({"memories": memories}))))
+    assert reply["places"] == {"user scope": 1} and "scope" in reply["problems"][0]["reason"]

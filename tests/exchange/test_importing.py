@@ -290,3 +290,15 @@ def test_the_type_of_a_claude_memory_may_have_capitals(memory, write):
         write("mocks.md", "---\ntype: Feedback\n---\nNo mocks.\n\n**Why:** they hid a fault\n")
     )
     assert contents(memory.recall(type="preference")) == ["No mocks.\n\n**Why:** they hid a fault"]
+
+
+def test_a_cell_that_names_a_column_does_not_make_its_row_the_header(memory, write):
+    path = write("a.csv", "lesson,kind\nUse tabs,note\nPin versions,decision\n")
+    with pytest.raises(InvalidInput, match="no column named 'content', only: lesson, kind"):
+        memory.import_file(str(path))
+    assert memory.import_file(str(path), column="lesson")["imported"] == 2
+
+
+def test_a_date_with_a_named_month_may_have_a_time(memory, write):
+    memory.import_file(str(write("a.csv", "content,date\nUse tabs,14 Mar 2026 12:30\n")))
+    assert memory.recall()["memories"][0]["date"] == "2026-03-14"

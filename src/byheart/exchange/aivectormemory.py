@@ -59,13 +59,13 @@ def exported(memories: list[Any], zone: tzinfo | None) -> Iterator[Entry | Probl
 def _entry(number: int, row: Row, zone: tzinfo | None) -> Entry:
     """Its `supersedes` links come from likeness alone and hide nothing there, so both notes stay live."""
     folder = _folder_of(row)
-    is_personal = row.get("scope", "project" if folder else "user") == "user" or folder == "@user@"
+    scope = str(row.get("scope") or ("project" if folder else "user")).strip().lower()
     return Entry(
         number,
         {
             "content": row.get("content"),
             "tags": listed(row.get("tags")),
-            "scope": "user" if is_personal else "project",
+            "scope": "user" if folder == "@user@" else scope,
         },
         id=str(row["id"]) if row.get("id") else None,
         label=f"memory {row.get('id') or number}: ",

@@ -73,7 +73,7 @@ class Sheet:
         self._names = {field: names.split("|") for field, names in COLUMNS.items()}
         if column:
             self._names["content"] = [_plain(column)]
-        self._table = Table(file, self._is_header)
+        self._table = Table(file, self._known_names)
         header = self._table.header.cells
         self._places = self._places_in(header)
         if "content" not in self._places:
@@ -93,8 +93,9 @@ class Sheet:
             except ValueError as error:
                 yield Problem(row.line, str(error))
 
-    def _is_header(self, cells: list[str]) -> bool:
-        return "content" in self._places_in(cells)
+    def _known_names(self, cells: list[str]) -> int:
+        places = self._places_in(cells)
+        return len(places) if "content" in places else 0
 
     def _places_in(self, header: list[str]) -> dict[str, int]:
         names = list(map(_plain, header))

@@ -32,13 +32,13 @@ def _as_meant(cell: str) -> str:
 
 
 class Table:
-    """`is_header` recognises the row of column names; failing that, it is the first of full width."""
+    """The header is the row in which `known` counts names of columns, or else the first of full width."""
 
-    def __init__(self, file: TextFile, is_header: Callable[[list[str]], bool] = lambda cells: False) -> None:
+    def __init__(self, file: TextFile, known: Callable[[list[str]], int] = lambda cells: 0) -> None:
         csv.field_size_limit(MAX_LINE)
         self._file = file
         samples = {separator: self._sample(separator) for separator in SEPARATORS}
-        headers = {separator: _named_header(rows, is_header) for separator, rows in samples.items()}
+        headers = {separator: _named_header(rows, known) for separator, rows in samples.items()}
         choices = [separator for separator in SEPARATORS if headers[separator]] or list(SEPARATORS)
         self._separator = max(choices, key=lambda separator: _regularity(samples[separator]))
         self.header = headers[self._separator] or _first_full(samples[self._separator])
@@ -76,17 +76,26 @@ class Table:
                 yield Row(line, cells)
 
 
-def _named_header(rows: list[Row], is_header: Callable[[list[str]], bool]) -> Row | None:
+def _named_header(rows: list[Row], known: Callable[[list[str]], int]) -> Row | None:
     """A title such as "Notes" is a column's name too, so a lone cell gives way to a header below it."""
-    named = [at for at, row in enumerate(rows) if is_header(row.cells)]
+    named = [at for at, row in enumerate(rows) if known(row.cells) > _may_be_data(row, rows[:at])]
     if not named:
         return None
     first, *others = named
-    if others and sum(map(bool, rows[first].cells)) == 1:
+    if others and _filled(rows[first]) == 1:
         reach = TITLE_ROWS if len(rows[others[0]].cells) > 1 else 1
         if others[0] - first <= reach:
             return rows[others[0]]
     return rows[first]
+
+
+def _may_be_data(row: Row, above: list[Row]) -> bool:
+    """Under a row as full as it is, one cell that says "note" does not make a header."""
+    return any(_filled(each) >= _filled(row) > 1 for each in above)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
 
 
 def _regularity(rows: list[Row]) -> tuple[int, int]:
@@ -98,6 +107,6 @@ def _regularity(rows: list[Row]) -> tuple[int, int]:
 def _first_full(rows: list[Row]) -> Row:
     if not rows:
         return Row(0, [])
-    filled = [sum(map(bool, row.cells)) for row in rows]
+    filled = list(map(_filled, rows))
     usual = max(Counter(filled).items(), key=lambda pair: (pair[1], pair[0]))[0]
     return next(row for row, count in zip(rows, filled, strict=True) if count >= usual)

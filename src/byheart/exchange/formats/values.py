@@ -32,12 +32,11 @@ def instant(value: object, zone: tzinfo | None = None, day_first: bool | None = 
 def _moment(text: str, day_first: bool | None) -> datetime | None:
     with suppress(ValueError):
         return datetime.fromisoformat(text.replace(" UTC", "Z"))
-    forms: tuple[str, ...] = _WORDED
+    days: tuple[str, ...] = _WORDED
     if numeric := _NUMERIC.fullmatch(text):
         text = f"{'-'.join(numeric.groups()[:3])} {numeric[4] or ''}".strip()
-        day = _order(numeric, day_first)
-        forms = (day, *(f"{day} {time}" for time in _TIMES))
-    for form in forms:
+        days = (_order(numeric, day_first),)
+    for form in [f"{day} {time}" for day in days for time in _TIMES] if ":" in text else days:
         with suppress(ValueError):
             return datetime.strptime(text.replace(",", ""), form)  # noqa: DTZ007
     return None
