@@ -13,8 +13,9 @@ class WordTable:
         with path.open("rb") as file:
             np.lib.format.read_magic(file)
             shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+            start = file.tell()  # now, since on Windows mapping a file rewinds it
             self._mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            self._rows: NDArray[np.float16] = np.ndarray(shape, dtype, self._mapping, file.tell())
+            self._rows: NDArray[np.float16] = np.ndarray(shape, dtype, self._mapping, start)
         self.width: int = shape[1]
 
     def look_up(self, ids: NDArray[np.int32]) -> NDArray[np.float16]:
