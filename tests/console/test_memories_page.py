@@ -130,6 +130,21 @@ def test_markup_in_a_note_stays_text_on_every_page(page, api):
     api.graph("remove", node_id=node)
 
 
+def test_code_without_backticks_keeps_its_marks(page, api):
+    code = r"__init__.py, a*b*c, *.js,*.ts, src/**/x/**/y, ~/a:~/b and \\host\_share"
+    key = api.remember(f"**Mind** {code}")["id"]
+    visit(page, f"memories?note={key}")
+    expect(page.get_by_role("complementary").locator(".markdown")).to_have_text(f"Mind {code}")
+    expect(rows(page).first.locator(".text")).to_have_text(f"Mind {code}")
+    api.forget(key)
+
+
+def test_a_page_past_the_end_gives_way_to_the_last(page):
+    visit(page, "memories?offset=5000")
+    expect(rows(page).first).to_be_visible()
+    expect(page.get_by_role("button", name="Next page")).to_be_disabled()
+
+
 def test_the_palette_and_chords_go_anywhere(page):
     page.keyboard.press("Control+k")
     page.keyboard.type("overv")

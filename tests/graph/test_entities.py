@@ -61,6 +61,7 @@ def test_relations(text):
         ),
         ("The checkout function breaks POST /orders.", "checkout identifier, POST /orders api"),
         ("踩坑：charge_card函数在billing.py里会白屏。", "charge_card identifier, billing.py file"),
+        ("@Transactional and @property are ignored there; ask @oncall.", "oncall person"),
         ("Go to https://example.com/a_b.py and react quickly.", ""),
     ],
 )

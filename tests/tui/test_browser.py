@@ -291,3 +291,12 @@ def test_without_a_terminal_the_command_names_recall(computer):
 @given(st.text("ab\x1b\x07\u202e\n\t中"), st.text("ab\\ "))
 def test_editing_keeps_control_characters(original, added):
     assert with_controls(added + inert(original), original) == added + original
+
+
+def test_a_path_can_be_typed_into_the_search(user):
+    async def steps():
+        await user.press("/", *"src/fen")
+        await user.until(lambda: user.app.search.value == "src/fen")
+        await user.sees("To the results")
+
+    user.browses(steps)

@@ -6,6 +6,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 type Shortcuts = Record<string, (() => unknown) | undefined>;
 
 const CHORD_MILLISECONDS = 1200;
+const IS_MAC = navigator.platform.startsWith("Mac");
 const active = new Set<{ current: Shortcuts }>();
 let chordUntil = 0;
 
@@ -23,7 +24,8 @@ addEventListener("keydown", (event) => {
     return;
   const target = event.target as HTMLElement;
   const prefix = event.ctrlKey || event.metaKey ? "mod+" : event.timeStamp < chordUntil ? "g " : "";
-  const name = prefix + event.key;
+  // A Mac's key that is labelled "delete" sends Backspace.
+  const name = prefix + (event.key === "Backspace" && IS_MAC ? "Delete" : event.key);
   if (target.matches("input:not([type=checkbox]), textarea, select") && name !== "mod+k") {
     if (name === "Escape") target.blur();
     return;

@@ -54,7 +54,7 @@ export function Projects() {
                 <p class="muted">
                   {t("Where the hooks are off, nothing is injected or captured. The notes stay.")}
                 </p>
-                <ul class="rows">
+                <ul class="rows projects">
                   {all.map((each) => (
                     <Row
                       key={each.id}

@@ -7,6 +7,8 @@ import { useErrorBoundary, useMemo } from "preact/hooks";
 const FOLLOWABLE = /^(https?:\/\/|mailto:)/i;
 /** These draw nothing, yet a model reads them as letters. */
 const HIDDEN = /[\u{e0000}-\u{e007f}]/gu;
+/** Other marks belong to code that was written without backticks: `__init__.py`, `a*b*c`, `*.js,*.ts`, `~/a:~/b`. */
+const EMPHASIS = /^(\*\*(?!\/)|~~|\*\S+( \S+)+\*$|\*\p{L}{2,}\*$)/u;
 const LONGEST_PARSED = 50_000;
 
 type Words = readonly string[] | undefined;
@@ -41,7 +43,8 @@ export function Preview({ text, words }: Props) {
     .slice(0, 500)
     .replace(/^#+ +(.*)\n+/, "$1 · ")
     .replace(/^(#+ |```.*|[-*>] |\|[-:| ]+$)/gm, "")
-    .replace(/\*\*(\S.*?)\*\*/g, "$1");
+    .replace(/^\|(.*)\|$/gm, (_, cells) => `${cells.replaceAll(" | ", ", ").trim()};`)
+    .replace(/(?<![\w/*])\*\*([^\s/*].*?)(?<![\s/])\*\*/g, "$1");
   const parts = line.split(/`([^`\n]+)`/);
   return h(
     Fragment,
@@ -70,10 +73,13 @@ function one(token: MarkedToken, words: Words): ComponentChildren {
       return <p>{all(token.tokens, words)}</p>;
     case "heading":
       return h(token.depth > 2 ? "h4" : "h3", null, all(token.tokens, words));
-    case "blockquote":
     case "strong":
     case "em":
     case "del":
+      return EMPHASIS.test(token.raw)
+        ? h(token.type, null, all(token.tokens, words))
+        : marked(token.raw, words);
+    case "blockquote":
       return h(token.type, null, all(token.tokens, words));
     case "list":
       return h(token.ordered ? "ol" : "ul", { start: token.start || undefined }, all(token.items, words));
@@ -100,8 +106,6 @@ function one(token: MarkedToken, words: Words): ComponentChildren {
       return h(token.type, null);
     case "space":
       return null;
-    case "escape":
-      return token.text;
     case "text":
       return token.tokens ? all(token.tokens, words) : marked(token.raw, words);
     default:

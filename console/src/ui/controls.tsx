@@ -2,7 +2,7 @@
 
 import { ChevronLeft, ChevronRight, type LucideIcon, Search } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { ago, moment, number } from "../lib/format";
 import { t } from "../lib/i18n";
 import { useKeys } from "../lib/keys";
@@ -123,6 +123,10 @@ export function Pager({ offset, size, total, onChange }: PagerProps) {
   const [hasEarlier, hasLater] = [offset > 0, offset + size < total];
   const earlier = () => hasEarlier && onChange(Math.max(offset - size, 0));
   const later = () => hasLater && onChange(offset + size);
+  // The last page has been emptied.
+  useEffect(() => {
+    if (total > 0 && offset >= total) onChange(Math.floor((total - 1) / size) * size);
+  }, [offset, total]);
   useKeys({ "[": earlier, "]": later });
   if (!hasEarlier && !hasLater) return null;
   return (

@@ -18,7 +18,7 @@ from byheart.store.members import sharing_stamp
 from byheart.store.memory import IS_NOTE, MEMORIES, Memory
 
 # Raise it when the rules of extraction change, and every memory is read again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 POSITION = f"graph_position_{RULES_VERSION}"
 NOTES_AT_ONCE = 100
 TOLERATED_BACKLOG = 1_000

@@ -5,7 +5,7 @@ import { useMemo } from "preact/hooks";
 import { coloursOf, GREY } from "../../lib/format";
 import { t } from "../../lib/i18n";
 import { projects, useReply } from "../../lib/live";
-import { project } from "../../lib/preferences";
+import { language, project } from "../../lib/preferences";
 import { adjust, route } from "../../lib/route";
 import { Scene } from "../../scene/Scene";
 import { Button, SearchBox, Select, Tabs } from "../../ui/controls";
@@ -13,7 +13,7 @@ import { Await, Empty, Page } from "../../ui/Page";
 import { ProjectButtons } from "../Projects";
 import { addEdge, editNode } from "./editing";
 import { Inspector, NodeList } from "./Inspector";
-import { isHandMade, type Node, type Subgraph } from "./shapes";
+import { isHandMade, type Node, type Subgraph, typeOf } from "./shapes";
 
 const SHOWN_NODES = 110;
 const SHOWN_LONERS = 24;
@@ -86,7 +86,7 @@ function TraceControls({ direction, depth }: { direction: string; depth: string 
 
 function View({ graph, found, kind }: { graph: Subgraph; found?: Node[]; kind?: string }) {
   const { node: focus, note } = route.value.parameters;
-  const { nodes, drawing, legend } = useMemo(() => draw(graph, kind), [graph, kind]);
+  const { nodes, drawing, legend } = useMemo(() => draw(graph, kind), [graph, kind, language.value]);
   const lit = useMemo(() => found && new Set(found.map((node) => node.id)), [found]);
   const chosen = graph.nodes.find((node) => node.id === focus);
   if (!nodes.length && !found) {
@@ -144,12 +144,12 @@ function draw(graph: Subgraph, kind?: string) {
   const joined = new Set(graph.edges.flatMap((edge) => [edge.source, edge.target]));
   const leftOut = ofKind.filter((node) => !joined.has(node.id) && !isHandMade(node)).slice(SHOWN_LONERS);
   const nodes = ofKind.filter((node) => !leftOut.includes(node));
-  const legend = coloursOf(nodes.map((node) => node.entity_type));
+  const legend = coloursOf(nodes.map(typeOf));
   const drawing = {
     nodes: nodes.map((node) => ({
       id: node.id,
       label: node.name,
-      colour: legend.get(node.entity_type) ?? GREY,
+      colour: legend.get(typeOf(node)) ?? GREY,
     })),
     edges: graph.edges.map((edge) => ({
       ...edge,

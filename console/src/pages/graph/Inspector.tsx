@@ -6,7 +6,7 @@ import { adjust } from "../../lib/route";
 import { Button, Chip } from "../../ui/controls";
 import { NoteLink } from "../memories/NotePanel";
 import { addEdge, editEdge, editNode, removeEdge, removeNode } from "./editing";
-import { type Edge, isHandMade, type Node, type Subgraph } from "./shapes";
+import { type Edge, isHandMade, type Node, type Subgraph, typeOf } from "./shapes";
 
 export function NodeList({ nodes, onChoose }: { nodes: Node[]; onChoose: (node: Node) => void }) {
   return (
@@ -21,7 +21,7 @@ export function NodeList({ nodes, onChoose }: { nodes: Node[]; onChoose: (node: 
           onClick={() => onChoose(node)}
         >
           <span class="line">{node.name}</span>
-          <span class="muted">{node.entity_type}</span>
+          <span class="muted">{typeOf(node)}</span>
         </button>
       ))}
     </div>
@@ -42,7 +42,7 @@ export function Inspector({
   return (
     <section class="inspector" aria-label={node.name}>
       <h2>
-        {node.name} <Chip>{node.entity_type}</Chip>{" "}
+        {node.name} <Chip>{typeOf(node)}</Chip>{" "}
         {node.stale && <Chip tone="warn">{t("No longer in the code")}</Chip>}
       </h2>
       {node.file_path && <p class="muted">{[node.file_path, node.line_number].filter(Boolean).join(":")}</p>}

@@ -30,7 +30,7 @@ export function Row({ note }: { note: Note }) {
         </span>
         <span class="about">
           {note.pinned && <Pin role="img" aria-label={t("Pinned")} class="pin" />}
-          <span>
+          <span class="type">
             <Dot colour={colourOfType(note.type)} />
             {nameOfType(note.type)}
           </span>
@@ -41,7 +41,9 @@ export function Row({ note }: { note: Note }) {
             </span>
           )}
           {note.tags?.slice(0, SHOWN_TAGS).map((tag) => (
-            <Chip key={tag}>{tag}</Chip>
+            <span key={tag} class="chip optional">
+              {tag}
+            </span>
           ))}
           {note.outdated_by && <Chip tone="warn">{t("Outdated")}</Chip>}
           {note.weak && <span>{t("Weak match")}</span>}

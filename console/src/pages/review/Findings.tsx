@@ -6,7 +6,7 @@ import { act, change } from "../../lib/acting";
 import { ago, day } from "../../lib/format";
 import { named, type Phrase, t } from "../../lib/i18n";
 import { useReply } from "../../lib/live";
-import { openNote } from "../../lib/route";
+import { adjust, openNote } from "../../lib/route";
 import { ask } from "../../ui/ask";
 import { Button, Chip, Message, Pager, Tabs } from "../../ui/controls";
 import { Diff } from "../../ui/Diff";
@@ -55,7 +55,7 @@ interface Listed {
   audited_at?: string;
 }
 
-export function Findings() {
+export function Findings({ waiting }: { waiting: number }) {
   const [{ kind, offset }, setView] = useState({ kind: "", offset: 0 });
   const loaded = useReply<Listed>("list_findings", {
     kind: kind || null,
@@ -75,6 +75,14 @@ export function Findings() {
               icon={audited_at ? CircleCheck : ScanSearch}
               title={t(audited_at ? "Nothing to review" : "No audit has run yet")}
               hint={hint}
+              actions={
+                waiting > 0 && (
+                  <Button
+                    label={t("{n} note is waiting|{n} notes are waiting", { n: waiting })}
+                    onClick={() => adjust({ tab: "waiting" })}
+                  />
+                )
+              }
             />
           );
         }
@@ -116,6 +124,7 @@ const applied = ({ outdated }: { outdated?: string[] }) =>
 function FindingCard({ id, kind, evidence, action, proposed, notes, other_edits }: Finding) {
   const [first, last, ids] = [notes[0]?.content ?? "", notes.at(-1)?.content ?? "", [id]];
   const isChoice = notes.length > 1 && (kind === "conflict" || kind === "duplicate");
+  const onlyQuotesThem = isChoice && notes.every((note) => evidence.includes(note.content));
   const rewrite = () =>
     ask({
       title: t("Rewrite"),
@@ -129,7 +138,7 @@ function FindingCard({ id, kind, evidence, action, proposed, notes, other_edits 
     <article class="card">
       <p>
         <Chip tone={MISLEADING.includes(kind) ? "bad" : "warn"}>{named(KINDS, kind)}</Chip>{" "}
-        <Message text={evidence} />
+        {!onlyQuotesThem && <Message text={evidence} />}
       </p>
       <div class="pair">
         {notes.map((note, place) => (

@@ -44,7 +44,7 @@ export function Review() {
             <Pager offset={offset} size={PAGE_SIZE} total={waiting.reply?.total ?? 0} onChange={setOffset} />
           </>
         ) : (
-          <Findings />
+          <Findings waiting={waiting.reply?.total ?? 0} />
         )}
       </Scroll>
     </Page>

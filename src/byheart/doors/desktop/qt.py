@@ -20,7 +20,9 @@ def allow_downloads(window: Any) -> None:
 
 
 def _save_as(parent: Any, download: Any) -> None:
-    suggested = Path(download.downloadDirectory(), download.downloadFileName())
+    # Else the dialog opens in the working directory, often a repository, where an export could be committed.
+    folder = Path(download.downloadDirectory())
+    suggested = (folder if folder.is_dir() else Path.home()) / download.downloadFileName()
     chosen, _ = widgets.QFileDialog.getSaveFileName(parent, "Save", str(suggested))
     if chosen:
         download.setDownloadDirectory(str(Path(chosen).parent))

@@ -62,7 +62,7 @@ class Browser(App[None]):
         Binding("a", "archive", show=False),
         Binding("y", "copy", show=False),
         Binding("t", "turn_theme", show=False),
-        Binding("down", "leave_search", "To the results"),
+        Binding("down,enter", "leave_search", "To the results", priority=True),
         Binding("escape", "step_back", show=False),
         Binding("ctrl+r", "reload", show=False),
         Binding("ctrl+c,ctrl+q", "quit", show=False),
@@ -112,7 +112,8 @@ class Browser(App[None]):
         is_live = self._narrowing["state"] == "live"
         is_trash = self._narrowing["state"] == "trashed"
         offered = {"bring_back": not is_live, "forget": not is_trash, "edit": not is_trash}
-        return self.focused is self.search if action == "leave_search" else offered.get(action, True)
+        is_typing = self.focused is self.search  # a slash there is part of a path
+        return (offered | {"leave_search": is_typing, "search": not is_typing}).get(action, True)
 
     def say(self, message: str, *, problem: bool = False) -> None:
         self.status.update(plain(message))
@@ -167,7 +168,6 @@ class Browser(App[None]):
             self.screen.add_class("reading")
             self.reader.focus()
 
-    @on(Input.Submitted, "#search")
     def action_leave_search(self) -> None:
         self._to_list()
 

@@ -54,12 +54,14 @@ _BY_ROLE = re.compile(
     re.ASCII,
 )
 _CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:[ -][A-ZÀ-Þ][a-zß-ÿ]+)?"
+# An @ alone makes no person: it also opens decorators and annotations.
+_WHO = rf"(?<![\w.@])(@[A-Za-z][\w-]+(?![\w/])|{_CAPITALISED})"
 _PERSON = re.compile(
-    rf"(?<![\w.@])(@[A-Za-z][\w-]+)(?![\w/])|\b({_CAPITALISED})(?= (?:\w+ly |now |also |still )?"
+    rf"{_WHO}(?= (?:\w+ly |now |also |still )?"
     r"(?:owns|maintains|leads|said|says|wrote|prefers|decided|asked|approved|reviews|is responsible"
     r"|is the owner)\b)"
     rf"|\b(?:[Aa]sk|[Pp]ing|[Cc]ontact|[Tt]ell|(?:owned|maintained|reviewed|written|led) by|[Aa]ccording to)"
-    rf" ({_CAPITALISED})\b"
+    rf" {_WHO}\b"
 )
 _PROPER_NAME = re.compile(rf"(?<=[a-z,] ){_CAPITALISED}(?: [A-Z]{{2,5}}\b)?(?![\w'’-]*[A-Z\d_])\b")
 
