@@ -122,6 +122,7 @@ def try_main_jobs(user):
 
 
 def main():
+    sys.stderr.reconfigure(encoding="utf-8")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--python", nargs="+", default=[sys.executable], help="The interpreters' paths")
     parser.add_argument("--installer", nargs="+", choices=INSTALLERS, default=INSTALLERS)
