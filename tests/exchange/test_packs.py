@@ -113,9 +113,7 @@ def test_a_row_that_a_chinese_prompt_names_is_injected(memory, write):
 
 def test_a_row_is_not_injected_for_a_word_in_common(memory, write):
     rows = "Name,Description\nActive states,Show feedback when a button is pressed and remove it afterwards\n"
-    memory.pack_add(write("ux/rules.csv", rows + "Lazy loading,Load images only when the page needs them\n"))
-    for prompt in (
-        "Remember to remove the debug output.",
-        "The page shows a blank screen whenever I log in.",
-    ):
+    rows += "Lazy loading,Load images only when the page needs them\n"
+    memory.pack_add(write("r.csv", rows + "Sticky header,Keep the header in view while the page scrolls\n"))
+    for prompt in ("When loading fails, show a retry button.", "We never set the header, that's the bug."):
         assert "text" not in memory.prompt_context(prompt)

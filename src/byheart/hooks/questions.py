@@ -28,7 +28,7 @@ LEAST_SCORE = (0.3, 0.61)
 LEAST_SCORE_OF_PART = (0.5, 0.7)
 # A note that only just reaches the least score must make up for it with evidence of its own.
 MARGIN_WEIGHT = 0.06
-WORTH_OVER_SCORE = 1.18
+WORTH_OVER_SCORE = 1.23
 # Such as ImagePullBackOff, apply_credit_note, TS2532, ECONNRESET or settings.py.
 _NAME = re.compile(
     r"\b(?=[A-Za-z])(?:\w*(?:[a-z][A-Z]|[A-Za-z]_|[A-Za-z]-?\d{3})\w+|[A-Z]{7,}|[\w-]{3,}\.[a-z]{2,4})\b",

@@ -41,8 +41,9 @@ _TOKENS = (
     (
         "api-key",
         r"(?:gsk_|xai-|pplx-|r8_|tvly-|lsv2_(?:pt|sk)_|lin_api_|ntn_|secret_|sbp_|sb_secret_|nfp_|figd_"
-        r"|rubygems_|pcsk_|nvapi-|sq0(?:atp|csp)-)[A-Za-z0-9]{16}[\w-]{8,}+"
-        r"|(?:PMAK-|NRAK-|tskey-[a-z]{3,6}-|pscale_(?:pw|tkn)_|dp\.(?:pt|st)\.)[\w-]{24,}+",
+        r"|rubygems_|nvapi-|sq0(?:atp|csp)-)[A-Za-z0-9]{16}[\w-]{8,}+"
+        r"|(?:PMAK-|NRAK-|tskey-[a-z]{3,6}-|pscale_(?:pw|tkn)_"
+        r"|pcsk_|dp\.(?:pt|st)\.(?:\w{1,30}+\.)?)[\w-]{24,}+",
     ),
 )
 TOKEN_KINDS = [kind for kind, _ in _TOKENS]
@@ -109,6 +110,8 @@ PLACES = [
         ("password", "SecureString", r"ConvertTo-SecureString (?:-String )?['\"]([^'\"\n]{1,128})['\"]"),
         ("password", ":5432:", r"(?m)^[\w.*-]++:5432:[\w*-]++:[\w*-]++:(\S++)"),
         ("password", "uth", r"[Aa]uth(?: ?= ?)?\(['\"][^'\"\n]{1,99}['\"], ?['\"]([^'\"\s]{8,128})['\"]\)"),
+        ("password", "login(", r"\blogin\(['\"][^'\"\n]{1,99}['\"], ?['\"]([^'\"\s]{8,128})['\"]\)"),
+        ("api-key", "_KEY ", r"(?<![A-Z_])[A-Z_]{1,60}_KEY ([A-Za-z0-9]{32,}+)"),
         ("secret", "secret set", r"\bsecret set [^\n|;]{0,200}?(?:--body|--value|-b)[ =]['\"]?([^\s'\"`]++)"),
         ("token", " login ", r"\w login (?:[a-z]\.)?((?=[a-zA-Z]{0,40}\d)[A-Za-z0-9]{24,}+)(?![\w./@-])"),
         (

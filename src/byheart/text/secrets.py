@@ -10,7 +10,7 @@ from byheart.text.secret_values import is_generated, is_jumbled, is_name, is_sta
 MOST_PASSES = 5
 _LABEL_KINDS = {
     "password": "password passwd passphrase passcode requirepass pass pwd pw credentials creds 密码 口令 "
-    "密碼 パスワード 비밀번호 passwort kennwort contraseña senha passe пароль Пароль",
+    "psk storepass keypass 密碼 パスワード 비밀번호 passwort kennwort contraseña senha passe пароль Пароль",
     "secret": "secret",
     "token": "token bearer basic authorization 令牌 凭证",
     "api-key": "key key_base 密钥 秘钥 私钥 金鑰 密鑰",
@@ -25,11 +25,11 @@ _LINK = re.compile(
       (?:_(?:prod|production|staging|dev|test|live|\d))? (?:["'][ ]value(?==))?
       [\\"'`*\]]{0,3}+ (?::[ ]?str(?:ing)?(?=[ ]?=))? [ \t]{0,20}+
       (?P<sign>:=|=>|[=:：＝|]|(?<=["']),)(?![=:])
-      (?:\*\*(?=[ ]))? (?:[ \t]{0,20}+\r?\n(?=\S++[ \t]*+(?:\r?\n|$)))?
+      (?:\*\*(?=[ ]))? (?:(?:[ \t]{0,20}+\r?\n){1,2}+(?=\S++[ \t]*+(?:\r?\n|$)))?
     | `? (?:[ ](?:for|of|on|to|in|at)(?:[ ][\w@./'-]{1,40}+){1,6}? | [ ]?[(（][^()（）\n]{1,40}[)）])?
       (?: [ ]?[:：=](?!=) | 's(?=[ ])
-        | [ ](?:is|was|are|ist|lautet|est?|é|->|→
-              |(?:is[ ]|was[ ]|has[ ]been[ ])?(?:changed|set|reset|rotated)[ ]to|to)
+        | [ ](?:(?:is[ ]|was[ ]|has[ ]been[ ])?(?:changed|set|reset|rotated)[ ]to
+              |is|was|are|to|ist|lautet|est?|é|->|→)
           (?:[ ](?:now|still|just|currently))? (?::|(?=[ ])) )
     | [ ]? (?:现在|已经|已|还|就|都|默认|统一){0,2}
       (?:是|为|為|は|[는은]|(?:修改|重置|更新|设置|改|换|设)[成为]了?|用) [:：]?
