@@ -2,6 +2,8 @@
 
 import os
 
+LOG_FILE = "byheart.log"
+
 
 def data_folder() -> str:
     return os.path.abspath(

@@ -117,6 +117,16 @@ def test_a_second_run_doubles_nothing_and_revives_nothing(memory, write, stored)
     assert len(contents(memory.recall(top_k=20))) == 5
 
 
+def test_importing_again_brings_back_a_note_that_had_expired_in_the_trash(memory, write):
+    path = write("CLAUDE.md", "The staging database is wiped every night.")
+    memory.import_file(path)
+    [note] = memory.recall()["memories"]
+    memory.update_memory(note["id"], ttl="0.001s")
+    memory.forget(note["id"])
+    memory.import_file(path, again=True)
+    assert contents(memory.recall()) == [note["content"]]
+
+
 def test_a_note_that_the_user_has_is_not_added_beside_it(memory, write, stored):
     told = "Yesterday we deployed version 2 to production"
     memory.remember(told)

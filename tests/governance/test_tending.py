@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byheart.errors import InvalidInput, NotFound
-from byheart.governance.abstracts import abstract_of
+from byheart.text.abstracts import abstract_of
 from byheart.text.compact import compact_json
 from byheart.text.size import count_tokens
 from byheart.work.records import ISSUES, Issue

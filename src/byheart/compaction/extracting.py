@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from byheart.compaction.messages import Message, TokenCounter, is_summary, text_of
-from byheart.hooks.prose import is_machine_line, sentences_of, without_blocks
+from byheart.text.prose import is_machine_line, sentences_of, without_blocks
 from byheart.text.size import count_tokens, shorten
 
 SENTENCE_TOKENS = 70

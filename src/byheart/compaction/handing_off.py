@@ -12,7 +12,6 @@ from byheart.core.app import App
 from byheart.core.call import Call
 from byheart.hooks.conversations import conversation_of
 from byheart.hooks.event import Event
-from byheart.hooks.prose import MAX_CHARACTERS, own_sentences
 from byheart.hooks.transcripts import read_from
 from byheart.memories.dates import expiry
 from byheart.memories.saving import put
@@ -22,6 +21,7 @@ from byheart.search.filter import Filter
 from byheart.search.finding import newest
 from byheart.store.clock import now
 from byheart.store.memory import MEMORIES, Memory
+from byheart.text.prose import MAX_CHARACTERS, own_sentences
 from byheart.text.secrets import mask_secrets
 from byheart.text.size import shorten
 

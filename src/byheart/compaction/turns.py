@@ -12,15 +12,14 @@ from byheart.memories.dates import expiry
 from byheart.memories.fields import MAX_BATCH, MAX_LABEL, Content, Label
 from byheart.memories.forgetting import Forgotten, forget
 from byheart.memories.presenting import Shown, excerpt, show
-from byheart.memories.saving import put
+from byheart.memories.saving import put, with_same_words
 from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
 from byheart.search.finding import newest_ids, search
 from byheart.search.hit import Hit
 from byheart.search.query import Query
 from byheart.store.clock import now
-from byheart.store.memory import MEMORIES, Memory, State
-from byheart.text.restatement import fingerprint
+from byheart.store.memory import Memory, State
 from byheart.text.size import shorten
 
 TURN = "turn"
@@ -87,11 +86,8 @@ def _is_known(call: Call, new: Memory) -> bool:
     def identity(turn: Memory) -> object:
         return turn.content, turn.subject, turn.application, turn.conversation
 
-    clauses = (
-        "WHERE id IN (SELECT memory_id FROM fingerprints WHERE fingerprint = ?)"
-        " AND source = 'conversation' AND state = 'live' AND \"user\" = ?"
-    )
-    twins = MEMORIES.select(call.store, clauses, [fingerprint(new.content), new.user])
+    clauses = "AND source = 'conversation' AND state = 'live' AND \"user\" = ?"
+    twins = with_same_words(call.store, new.content, clauses, [new.user])
     return any(identity(old) == identity(new) and not old.is_expired(new.created_at) for old in twins)
 
 

@@ -1,8 +1,8 @@
 """The network of notes, each joined to those that are nearest to it in meaning."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Annotated, NamedTuple, NotRequired, TypedDict
+from collections.abc import Sequence
+from typing import Annotated, NotRequired, TypedDict
 
 import numpy as np
 from pydantic import Field
@@ -11,7 +11,6 @@ from byheart.core.app import App
 from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
-from byheart.embedding.encoder import Encoder
 from byheart.memories.fields import Label, ReadScope
 from byheart.memories.scope import projects_to_read
 from byheart.search.arrays import best
@@ -50,11 +49,6 @@ class Network(TypedDict):
     notice: NotRequired[str]
 
 
-class _Meaning(NamedTuple):
-    encoder: Encoder
-    floor: float
-
-
 @operation("read")
 def memory_network(
     call: Call,
@@ -64,16 +58,12 @@ def memory_network(
 ) -> Network:
     """Give the most connected notes, with edges to their nearest neighbours in meaning."""
     app, wanted = call.app, Filter(projects=projects_to_read(call, scope))
-    lineup = app.service(Embedder).lineup()
-    meaning = lineup and _Meaning(lineup.main, lineup.floors[lineup.main].vector)
     if around:
-        edges = (
-            [edge for each in around for edge in _nearest_to(app, meaning, each, wanted)] if meaning else []
-        )
+        edges = [edge for each in around for edge in _nearest_to(app, each, wanted)]
         ids = list(dict.fromkeys([*around, *(edge["target"] for edge in edges)]))
     else:
         surveyed = newest_ids(app, wanted, SURVEYED)
-        edges = _thinned(_survey(app, meaning, surveyed)) if meaning else []
+        edges = _thinned(_survey(app, surveyed))
         ids = _most_connected(surveyed, edges, limit)
     notes = MEMORIES.get_many(call.store, ids)
     return Network(
@@ -87,17 +77,11 @@ def memory_network(
     )
 
 
-def _survey(app: App, meaning: _Meaning, ids: Sequence[str]) -> list[Edge]:
+def _survey(app: App, ids: Sequence[str]) -> list[Edge]:
     """Strongest first."""
-    from byheart.governance.audit.neighbours import nearest
+    from byheart.governance.audit.neighbours import close_pairs
 
-    with index_of(app).current() as index:
-        space, slots_of = index.space_of(meaning.encoder), index.slots.of_memory
-        ids = [each for each in ids if each in slots_of and space.filled[slots_of[each][0]]]
-        vectors = space.vectors[[slots_of[each][0] for each in ids]]
-    rows, columns, cosines = nearest(vectors, meaning.floor + LEAST_STRENGTH * (1 - meaning.floor))
-    strengths = above(cosines, meaning.floor)
-    return _edges((ids[at] for at in rows), (ids[at] for at in columns), strengths.tolist())
+    return [_edge(ids[one], ids[other], closeness) for one, other, closeness in close_pairs(app, ids)]
 
 
 def _thinned(edges: Sequence[Edge]) -> list[Edge]:
@@ -111,27 +95,27 @@ def _thinned(edges: Sequence[Edge]) -> list[Edge]:
     return kept
 
 
-def _nearest_to(app: App, meaning: _Meaning, memory_id: str, wanted: Filter) -> list[Edge]:
+def _nearest_to(app: App, memory_id: str, wanted: Filter) -> list[Edge]:
+    if (lineup := app.service(Embedder).lineup()) is None:
+        return []
     with index_of(app).current() as index:
-        space, table = index.space_of(meaning.encoder), index.slots
+        space, table = index.space_of(lineup.main), index.slots
         own = table.of_memory.get(memory_id)
         if not own or not space.filled[own[0]]:
             return []
         others = table.matching(wanted) & table.first[: len(table)]
         others[own] = False
         slots = np.flatnonzero(others)
-        strengths = above(space.similarities(space.vectors[own[0]], slots), meaning.floor)
-        top = [at for at in best(strengths, AROUND) if strengths[at] >= LEAST_STRENGTH]
-        return _edges(
-            [memory_id] * len(top), (table.memory_ids[at] for at in slots[top]), strengths[top].tolist()
-        )
+        strengths = above(space.similarities(space.vectors[own[0]], slots), lineup.floors[lineup.main].vector)
+        return [
+            _edge(memory_id, table.memory_ids[slots[at]], float(strengths[at]))
+            for at in best(strengths, AROUND)
+            if strengths[at] >= LEAST_STRENGTH
+        ]
 
 
-def _edges(sources: Iterable[str], targets: Iterable[str], strengths: Iterable[float]) -> list[Edge]:
-    return [
-        Edge(source=source, target=target, strength=round(strength, 2))
-        for source, target, strength in zip(sources, targets, strengths, strict=True)
-    ]
+def _edge(source: str, target: str, strength: float) -> Edge:
+    return Edge(source=source, target=target, strength=round(strength, 2))
 
 
 def _most_connected(ids: Sequence[str], edges: Sequence[Edge], limit: int) -> list[str]:

@@ -15,6 +15,7 @@ from byheart.core.extensions import hourly
 from byheart.core.masking import masked
 from byheart.core.operation import Operation
 from byheart.errors import ByheartError, InvalidInput, with_cure
+from byheart.paths import LOG_FILE
 from byheart.store.database import Store
 from byheart.text.compact import compact_json
 
@@ -59,7 +60,7 @@ def dispatch(
         log.exception("%s failed", operation.name)
         raise ByheartError(
             f"{operation.name} failed on a fault in byheart ({type(error).__name__}). "
-            f"Please report it with the end of {app.settings.home / 'byheart.log'}."
+            f"Please report it with the end of {app.settings.home / LOG_FILE}."
         ) from error
 
 

@@ -20,6 +20,7 @@ from byheart.core.call import Caller
 from byheart.daemon.activity import Activity
 from byheart.daemon.network import Network
 from byheart.doors.calls import serve_calls
+from byheart.doors.loopback import listen_on_loopback
 from byheart.files import write_private
 from byheart.paths import run_file
 from byheart.version import VERSION
@@ -95,6 +96,5 @@ def _listen(path: str) -> tuple[socket.socket, str | int]:
         with suppress(OSError):
             Path(path).unlink(missing_ok=True)
             return socket.create_server(path, family=socket.AF_UNIX), path
-    listener = socket.create_server(("127.0.0.1", 0))
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener = listen_on_loopback(0)
     return listener, listener.getsockname()[1]

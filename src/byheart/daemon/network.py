@@ -9,6 +9,7 @@ import threading
 from byheart.core.app import App
 from byheart.core.call import Caller
 from byheart.daemon.activity import Activity
+from byheart.doors.loopback import listen_on_loopback
 
 log = logging.getLogger(__name__)
 
@@ -18,11 +19,10 @@ class Network:
         self._app, self._activity, self._stop = app, activity, stop
         self._imported = threading.Event()
         try:
-            self._listener = socket.create_server(("127.0.0.1", app.settings.port))
+            self._listener = listen_on_loopback(app.settings.port)
         except OSError as error:
             log.warning("Port %s cannot be used (%s), so HTTP is on a free one", app.settings.port, error)
-            self._listener = socket.create_server(("127.0.0.1", 0))
-        self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._listener = listen_on_loopback(0)
         app.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
 
     def start(self) -> None:

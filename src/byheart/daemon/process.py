@@ -22,12 +22,11 @@ from byheart.daemon.activity import Activity
 from byheart.daemon.local import LocalServer
 from byheart.daemon.network import Network
 from byheart.errors import ByheartError, with_cure
-from byheart.paths import data_folder, make_private_folders, run_file
+from byheart.paths import LOG_FILE, data_folder, make_private_folders, run_file
 from byheart.settings import Settings
 from byheart.version import VERSION
 from byheart.wire.lifecycle import CANNOT_START, DAEMON_LOCK, READY
 
-LOG_FILE = "byheart.log"
 TICK_SECONDS = 20
 HOUR = 3600
 log = logging.getLogger(__name__)

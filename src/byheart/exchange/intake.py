@@ -16,7 +16,7 @@ from byheart.errors import InvalidInput
 from byheart.exchange.batches import BATCH, batch, derived_id
 from byheart.exchange.formats.source import Entry, Problem
 from byheart.memories.fields import WriteScope, distinct_tags
-from byheart.memories.saving import Note, revise, save
+from byheart.memories.saving import Note, revise, revival, save, with_same_words
 from byheart.memories.scope import project_id_to_write
 from byheart.projects.checkout import Checkout, inspect
 from byheart.projects.registry import project_of
@@ -135,8 +135,7 @@ class Intake:
             return self._reconcile(old, note, is_editable=entry.id is not None)
         if memory_id in self._rehearsed:
             return "known"
-        same_text = f"WHERE id IN (SELECT memory_id FROM fingerprints WHERE fingerprint = ?) AND {IS_NOTE}"
-        alike = MEMORIES.select(call.store, same_text, [digest])
+        alike = with_same_words(call.store, note.content, f"AND {IS_NOTE}")
         if entry.is_unscoped and self._is_in_this_project(alike):
             return "known"
         twins = [each for each in alike if each.project_id == project_id]
@@ -186,7 +185,7 @@ class Intake:
         if old.state in _RETIRED:
             if not self._again:
                 return "left_out"
-            revise(self.call, old, state="live", superseded_by=None)
+            revise(self.call, old, **revival(old))
             return "updated"
         history = MEMORIES.history(self.call.store, old.id)
         stated = {name: getattr(note, name) for name in _EDITABLE if name in note.model_fields_set}

@@ -8,7 +8,6 @@ from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput
-from byheart.governance.abstracts import ABSTRACT_TOKENS, abstract_of
 from byheart.governance.notes import changeable_notes, notes_in
 from byheart.governance.undoing import undoable
 from byheart.memories.fields import MAX_CONTENT, MAX_TAGS, Abstract, Content, Ids, Label, distinct_tags
@@ -20,6 +19,7 @@ from byheart.store.clock import now
 from byheart.store.database import Store
 from byheart.store.members import share_notes
 from byheart.store.memory import MEMORIES, Memory
+from byheart.text.abstracts import ABSTRACT_TOKENS, abstract_of
 from byheart.text.restatement import fingerprint
 from byheart.text.size import count_tokens
 

@@ -11,7 +11,6 @@ from pydantic import Field
 from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
-from byheart.governance.abstracts import abstract_of, sentences_of
 from byheart.governance.audit.ledger import count_open
 from byheart.governance.census import LiveNotes
 from byheart.governance.tags import Counted, list_tags
@@ -20,6 +19,7 @@ from byheart.memories.scope import projects_to_read
 from byheart.search.filter import Filter
 from byheart.search.finding import count, newest_ids
 from byheart.store.memory import MEMORIES, Memory
+from byheart.text.abstracts import abstract_of, sentences_of
 from byheart.text.compact import compact_json
 from byheart.text.size import count_tokens, shorten, title_of
 from byheart.text.updates import is_update

@@ -1,6 +1,5 @@
 """Changing many notes at once: archiving, restoring, pinning, moving and tagging."""
 
-import time
 from typing import Annotated, Any, Literal
 
 from byheart.core.arguments import Arg
@@ -12,9 +11,8 @@ from byheart.governance.notes import changeable_notes
 from byheart.governance.tags import with_tags
 from byheart.governance.undoing import Changed, undoable
 from byheart.memories.fields import Ids, Label, Tags, WriteScope
-from byheart.memories.saving import revise
-from byheart.memories.scope import NO_PROJECT, project_id_to_write
-from byheart.store.memory import Memory
+from byheart.memories.saving import revise, revival
+from byheart.memories.scope import project_id_to_move_to
 
 
 @operation("write", commands=["change"], positional=["ids"])
@@ -32,15 +30,13 @@ def change_memories(
     given = {"state": state, "pinned": pinned, "type": type.lower() if type else None}
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if scope:
-        changes["project_id"] = project_id_to_write(call, scope)
-        if scope == "project" and changes["project_id"] is None:
-            raise InvalidInput(NO_PROJECT)
+        changes["project_id"] = project_id_to_move_to(call, scope)
     if not (changes or add_tags or remove_tags):
         raise InvalidInput("There is nothing to change. Give state, pinned, type, scope or tags.")
     with undoable(call.store, f"change {len(ids)} notes") as change:
         for note in changeable_notes(call, ids):
             tags = with_tags(note, add_tags or [], remove_tags or [])
-            revise(call, note, **changes, **(_revival(note) if state == "live" else {}), tags=tags)
+            revise(call, note, **changes | (revival(note) if state == "live" else {}), tags=tags)
     return Changed(ids=ids, undo=change.id)
 
 
@@ -62,11 +58,5 @@ def restore_memories(call: Call, ids: Ids) -> Changed:
             originals = originals_of(call.store, note) if note.state == "live" else []
             if originals:
                 revise(call, note, state="trashed")
-            restored += [
-                revise(call, each, state="live", **_revival(each)).id for each in originals or [note]
-            ]
+            restored += [revise(call, each, **revival(each)).id for each in originals or [note]]
     return Changed(ids=list(dict.fromkeys(restored)), undo=change.id)
-
-
-def _revival(note: Memory) -> dict[str, Any]:
-    return {"superseded_by": None, "expires_at": None if note.is_expired(time.time()) else note.expires_at}

@@ -16,6 +16,7 @@ from byheart.core.app import App
 from byheart.core.extensions import hourly
 from byheart.errors import InvalidInput, Unavailable
 from byheart.memories.dates import DAY
+from byheart.paths import LOG_FILE
 
 CACHE_FOLDER = "graphs"
 CACHE_SECONDS = 30 * DAY
@@ -46,7 +47,7 @@ class Worker:
                     raise InvalidInput(reply["refusal"])
                 else:
                     return reply["result"]
-        raise Unavailable("The process that reads the graph ended early. The end of byheart.log says why.")
+        raise Unavailable(f"The process that reads the graph ended early. The end of {LOG_FILE} says why.")
 
     def _exchange(self, request: bytes, progress: Callable[[int, int], None] | None) -> dict[str, Any] | None:
         if self.is_closed:

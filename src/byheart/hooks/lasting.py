@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from byheart.hooks import lasting_cues as cues
-from byheart.hooks.prose import own_sentences, sentences_of, unquoted, without_blocks
 from byheart.memories.fields import WriteScope
+from byheart.text.prose import own_sentences, sentences_of, unquoted, without_blocks
 from byheart.text.secrets import mask_secrets
 from byheart.text.size import count_tokens, shorten
 

@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from byheart.core.call import Call
-from byheart.hooks.prose import is_machine_line, sentences_of, without_blocks
 from byheart.hooks.selecting import SURE_SCORE, found, passage_of
 from byheart.search.filter import Filter
 from byheart.search.finding import count
 from byheart.search.hit import Hit
 from byheart.search.query import Query
+from byheart.text.prose import is_machine_line, sentences_of, without_blocks
 from byheart.text.size import shorten
 from byheart.text.terms import terms_of
 

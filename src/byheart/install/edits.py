@@ -9,9 +9,8 @@ from pydantic import Field
 
 from byheart.install.document import MISSING, Document
 from byheart.install.formats import Keys
+from byheart.text.markers import END, START
 
-START = "<!-- byheart:start -->"
-END = "<!-- byheart:end -->"
 STAMP = "Written by `byheart install`"
 _URL_KEYS = {"url", "uri", "httpUrl", "serverUrl"}
 # Keys that the user or the client may set otherwise, with no harm.

@@ -11,7 +11,7 @@ from byheart.memories.dates import expiry
 from byheart.memories.fields import Abstract, Content, Ids, Label, MemoryId, Tags, Unlisted, WriteScope
 from byheart.memories.presenting import Shown, describe
 from byheart.memories.saving import find_all, revise, supersede
-from byheart.memories.scope import NO_PROJECT, project_id_to_write
+from byheart.memories.scope import project_id_to_move_to
 from byheart.search.embedder import Embedder
 from byheart.store.memory import MEMORIES, Memory
 from byheart.text.kinds import guess_type
@@ -75,9 +75,7 @@ def update_memory(
         changes["expires_at"] = expiry(ttl)
     # "project" leaves a note in its own project, unless the call names another.
     if scope == "user" or (scope and (memory.project_id is None or call.names_project)):
-        changes["project_id"] = project_id_to_write(call, scope)
-        if scope == "project" and changes["project_id"] is None:
-            raise InvalidInput(NO_PROJECT)
+        changes["project_id"] = project_id_to_move_to(call, scope)
     if not changes and not supersedes and not scope:
         raise InvalidInput("There is nothing to change. Give content, tags, or another field of `remember`.")
     supersede(call, supersedes or [], revise(call, memory, **changes))

@@ -1,7 +1,6 @@
 """`forget` and `restore`, and the trash between them."""
 
 import time
-from dataclasses import replace
 from operator import itemgetter
 from typing import Annotated, NotRequired, TypedDict, get_args
 
@@ -15,7 +14,7 @@ from byheart.memories.dates import DAY, period
 from byheart.memories.editing import Updated
 from byheart.memories.fields import Ids, Label, MemoryId, ReadScope, Tags, Unlisted
 from byheart.memories.remembering import Similar
-from byheart.memories.saving import find_all, revise
+from byheart.memories.saving import find_all, revise, revival
 from byheart.memories.scope import projects_to_read
 from byheart.search.filter import Filter
 from byheart.search.finding import newest_ids
@@ -113,9 +112,8 @@ def restore(
     """Bring back a forgotten, expired, superseded or archived note, or an earlier version of one."""
     [memory] = find_all(call.store, [memory_id], "memory_id")
     wanted = _version_of(call, memory, version) if version else memory
-    wanted = replace(wanted, expires_at=None) if wanted.is_expired(time.time()) else wanted
-    kept = ("content", "tags", "type", "subject", "abstract", "pinned", "project_id", "expires_at")
-    revise(call, memory, state="live", superseded_by=None, **{name: getattr(wanted, name) for name in kept})
+    kept = ("content", "tags", "type", "subject", "abstract", "pinned", "project_id")
+    revise(call, memory, **revival(wanted), **{name: getattr(wanted, name) for name in kept})
     return Updated(id=memory.id)
 
 

@@ -1,5 +1,6 @@
 """The rules of writing: a restatement is folded into its note, and anything else is kept beside it."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
@@ -119,6 +120,12 @@ def revise(call: Call, memory: Memory, **changes: Any) -> Memory:
     return put(call, replace(memory, **changes, updated_at=written, updated_by=call.agent))
 
 
+def revival(memory: Memory) -> dict[str, Any]:
+    """The changes that bring it back, whatever took it out of recall."""
+    expires_at = None if memory.is_expired(time.time()) else memory.expires_at
+    return {"state": "live", "superseded_by": None, "expires_at": expires_at}
+
+
 def supersede(call: Call, ids: Sequence[str], successor: Memory) -> None:
     for old in find_all(call.store, ids, "supersedes"):
         if successor.id in (old.id, old.superseded_by) or old.state == "trashed":
@@ -144,11 +151,16 @@ def find_all(store: Store, ids: Sequence[str], argument: str) -> list[Memory]:
     return [found[each] for each in ids]
 
 
+def with_same_words(store: Store, text: str, clauses: str, parameters: Sequence[Any] = ()) -> list[Memory]:
+    """The memories that the text restates, narrowed or ordered by further SQL."""
+    same = "WHERE id IN (SELECT memory_id FROM fingerprints WHERE fingerprint = ?)"
+    return MEMORIES.select(store, f"{same} {clauses}", [fingerprint(text), *parameters])
+
+
 def _restated(store: Store, new: Memory, *, type_is_given: bool) -> Memory | None:
     if new.source == "pack" or (new.type in NEVER_MERGED and type_is_given):
         return None
-    clauses = "WHERE id IN (SELECT memory_id FROM fingerprints WHERE fingerprint = ?) ORDER BY stated_at DESC"
-    for old in MEMORIES.select(store, clauses, [fingerprint(new.content)]):
+    for old in with_same_words(store, new.content, "ORDER BY stated_at DESC"):
         is_current = old.state in ("live", "waiting", "archived") and not old.is_expired(new.updated_at)
         same_owner = (
             old.project_id == new.project_id

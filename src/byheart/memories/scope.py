@@ -26,3 +26,11 @@ def project_id_to_write(call: Call, scope: WriteScope = "project") -> str | None
     """None is user scope, which is also where a caller with no project writes."""
     project = call.project_to_write() if scope == "project" else None
     return project.id if project else None
+
+
+def project_id_to_move_to(call: Call, scope: WriteScope) -> str | None:
+    """Unlike a new note, one that is moved never falls back to user scope."""
+    project_id = project_id_to_write(call, scope)
+    if scope == "project" and project_id is None:
+        raise InvalidInput(NO_PROJECT)
+    return project_id

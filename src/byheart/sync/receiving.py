@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 from byheart.core.call import Call
 from byheart.exchange.batches import BATCH, batch
@@ -78,7 +78,7 @@ def _take(store: Store, name: str, entries: Sequence[Entry], excluded: Collectio
 
 def _refuse_unknown(entries: Sequence[Entry]) -> None:
     """Dropping a field that is unknown here would erase it everywhere at the next edit."""
-    known = {name: {each.name for each in fields(table.kind)} for name, table in TABLES.items()}
+    known = {name: set(table.fields) for name, table in TABLES.items()}
     for table, _, revision in entries:
         if table not in known or not known[table].issuperset(revision.body or ()):
             raise Unreadable(NEWER)

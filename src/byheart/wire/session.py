@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from byheart.errors import Unavailable, error_named
+from byheart.paths import LOG_FILE
 from byheart.wire.channel import Channel, encode, encode_request
 from byheart.wire.connect import connect, greet, read_card, replace_if_hung
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 ATTEMPTS = 8
 PATIENCE_SECONDS = 10.0
-KEEPS_STOPPING = "The daemon stopped each time it was given this request. See byheart.log in the data folder."
+KEEPS_STOPPING = f"The daemon stopped each time it was given this request. See {LOG_FILE} in the data folder."
 
 
 def new_key() -> str:

@@ -9,6 +9,12 @@ from typing import NamedTuple
 
 MAX_NESTING = 4
 MAX_PATH = 1024
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*) | (?P<redirect>[\d&]?>>?[&|]?|<+) | (?P<end>[;&|()\n`]|\$\()
     | (?P<word>(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\\[^\n]?|\$(?!\()|[^\s;&|()<>`"'\\$])++)""",
@@ -19,22 +25,12 @@ _HERE_DOCUMENT = re.compile(
 )
 _QUOTED = re.compile(r"""(?<!\\)"((?:\\.|[^"\\])*+)"|'([^']*+)'""", re.DOTALL)
 _SHELLS = {"sh", "bash", "zsh", "dash", "fish", "pwsh", "powershell", "cmd"}
-_PREFIXES = {
-    *("sudo", "doas", "env", "command", "exec", "time", "timeout", "nice", "nohup", "xargs", "busybox"),
-    *("if", "then", "else", "do", "while", "{", "!", "npx", "bunx", "uvx", "xvfb-run"),
-}
+_PREFIXES = _words(
+    "sudo doas env command exec time timeout nice nohup xargs busybox if then else do while { ! npx bunx "
+    "uvx xvfb-run"
+)
 _RUNS = {"uv run", "poetry run", "pdm run", "pipenv run", "pipx run", "bundle exec", "pnpm exec", "npm exec"}
-_TAKES_A_VALUE = {
-    "-u",
-    "-g",
-    "--with",
-    "--extra",
-    "--group",
-    "--python",
-    "--project",
-    "--directory",
-    "--from",
-}
+_TAKES_A_VALUE = _words("-u -g --with --extra --group --python --project --directory --from")
 _HOME = re.compile(r"^(?:~|\$home\b|\$\{home(?::?\?[^}]*)?\}|\$env:userprofile|%userprofile%)(?=/|$)", re.I)
 _REMOVERS = {"rm", "remove-item", "ri", "rmdir", "rd", "del"}
 _RECURSIVE = re.compile(r"-[dfivIP]*[rR][a-zA-Z]*|--r[a-z]*|/[sS]")
@@ -43,65 +39,14 @@ _TEST_PROGRAMS = re.compile(
     r"|ginkgo|behave|invoke-pester|(?:.*[-_.])?(?:run)?(?:tests?|spec)(?:[-_.].*)?"
 )
 _TEST_TARGETS = re.compile(r"(?:.*[-_:.])?(?:nextest|tests?|spec|check|verify|e2e)(?:[-_:A-Z].*)?|--test")
-_TASK_RUNNERS = {
-    *(
-        "npm",
-        "pnpm",
-        "yarn",
-        "bun",
-        "deno",
-        "node",
-        "go",
-        "cargo",
-        "make",
-        "just",
-        "task",
-        "mvn",
-        "mvnw",
-        "gradle",
-    ),
-    *(
-        "gradlew",
-        "dotnet",
-        "swift",
-        "mix",
-        "rake",
-        "rails",
-        "composer",
-        "flutter",
-        "dart",
-        "bazel",
-        "sbt",
-        "zig",
-    ),
-    *("playwright", "hatch", "poe", "ng", "nx", "turbo", "xcodebuild", "stack", "cabal", "meson", "run"),
-}
+_TASK_RUNNERS = _words(
+    "npm pnpm yarn bun deno node go cargo make just task mvn mvnw gradle gradlew dotnet swift mix rake "
+    "rails composer flutter dart bazel sbt zig playwright hatch poe ng nx turbo xcodebuild stack cabal "
+    "meson run"
+)
 _INTERPRETERS = re.compile(r"python[\d.]*|py|coverage|ruby|php|node|tsx|sh|bash")
-_WRITERS = {
-    "mv",
-    "cp",
-    "rm",
-    "touch",
-    "patch",
-    "apply_patch",
-    "truncate",
-    "set-content",
-    "add-content",
-    "out-file",
-}
-_GIT_WRITERS = {
-    "apply",
-    "am",
-    "commit",
-    "merge",
-    "rebase",
-    "reset",
-    "restore",
-    "revert",
-    "cherry-pick",
-    "rm",
-    "mv",
-}
+_WRITERS = _words("mv cp rm touch patch apply_patch truncate set-content add-content out-file")
+_GIT_WRITERS = _words("apply am commit merge rebase reset restore revert cherry-pick rm mv")
 _SCRATCH = re.compile(r"/dev/|/tmp/|\$null$|nul$|\$\{?tmpdir", re.IGNORECASE)
 
 

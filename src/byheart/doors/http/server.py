@@ -20,6 +20,7 @@ from byheart.doors.http.files import file_routes
 from byheart.doors.http.guard import Guard, Visit
 from byheart.doors.http.openapi import openapi_routes
 from byheart.doors.http.rest import caller_of, failure, rest_routes
+from byheart.doors.loopback import listen_on_loopback
 from byheart.doors.mcp.server import make_server
 from byheart.doors.mcp.whereabouts import Whereabouts
 from byheart.errors import ByheartError, Unavailable
@@ -72,11 +73,9 @@ async def serve_http(app: App, listener: socket.socket, visit: Visit) -> None:
 
 def _listen(port: int) -> socket.socket:
     try:
-        listener = socket.create_server(("127.0.0.1", port))
+        return listen_on_loopback(port)
     except OSError as error:
         raise Unavailable(f"port: {port} cannot be used ({error}). Choose another.") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 async def _serve(site: ASGIApp, listener: socket.socket, lifespan: Literal["auto", "off"]) -> None:

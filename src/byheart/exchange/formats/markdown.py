@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from byheart.text.markdown_blocks import block_tokens
+from byheart.text.markers import END, START
 from byheart.text.size import count_tokens
 
 # A list of items this short, such as the names in a stack, says nothing item by item.
@@ -18,7 +19,7 @@ WHOLE_LIST_ITEMS = 30
 # A heading or a lead-in is repeated in every note under it, so a longer one stands alone.
 CONTEXT_CHARACTERS = 300
 _PARSER = MarkdownIt("commonmark").enable("table").disable("reference")
-_OUR_RULES = re.compile(r"<!-- byheart:start -->(?:(?!<!-- byheart:).)*+<!-- byheart:end -->", re.DOTALL)
+_OUR_RULES = re.compile(f"{START}(?:(?!{START}|{END}).)*+{END}", re.DOTALL)
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s*")
 _SAYS_NOTHING = re.compile(
     r"This file provides guidance to Claude Code \(claude\.ai/code\) "

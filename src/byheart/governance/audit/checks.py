@@ -6,7 +6,6 @@ from pathlib import Path
 
 from byheart.core.call import Call
 from byheart.errors import Unavailable
-from byheart.governance.abstracts import without_sentence
 from byheart.governance.audit.finding import Finding, found, quoted
 from byheart.governance.audit.pairs import disagreements_and_doubles
 from byheart.governance.audit.upkeep import fragments, upkeep
@@ -17,6 +16,7 @@ from byheart.governance.rules.overriding import Shelf
 from byheart.search.uses import Uses
 from byheart.store.members import circles_of
 from byheart.store.memory import Memory
+from byheart.text.abstracts import without_sentence
 
 STEPS = 4
 

@@ -6,7 +6,6 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 
 from byheart.core.app import App
-from byheart.governance.abstracts import sentences_of, without_sentence
 from byheart.governance.audit.finding import Finding, found, quoted
 from byheart.governance.audit.neighbours import close_pairs
 from byheart.governance.claims.comparing import first_clash, says_all_of
@@ -14,6 +13,7 @@ from byheart.governance.claims.cues import AREAS, EMPTY, RIVALRY
 from byheart.governance.claims.reading import Claim, claims_of, keys_of, telling, topic_of
 from byheart.memories.saving import NEVER_MERGED
 from byheart.store.memory import Memory
+from byheart.text.abstracts import sentences_of, without_sentence
 from byheart.text.statements import split_words
 
 COMPARED_CHARACTERS = 2000

@@ -7,7 +7,6 @@ from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.operation import operation
 from byheart.errors import InvalidInput, NotFound
-from byheart.governance.abstracts import abstract_of
 from byheart.governance.audit import ledger
 from byheart.governance.audit.finding import Finding, Kind, finding_id
 from byheart.governance.audit.ledger import VERDICTS, Verdict
@@ -18,6 +17,7 @@ from byheart.memories.saving import revise, supersede
 from byheart.memories.scope import projects_to_read
 from byheart.search.embedder import Embedder
 from byheart.store.memory import MEMORIES, Memory
+from byheart.text.abstracts import abstract_of
 from byheart.text.size import shorten
 
 FindingIds = Annotated[Ids | None, Arg("Ids of findings")]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from byheart.governance.abstracts import sentences_of
 from byheart.governance.claims.cues import INCIDENTAL, RIVALRY, SAME, UNTELLING
+from byheart.text.abstracts import sentences_of
 from byheart.text.statements import Role, Statement, Word, read_statement, split_words, stem
 
 LONGEST_SENTENCE = 600

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from byheart.core.masking import masked
-from byheart.governance.abstracts import sentences_of
 from byheart.governance.audit.finding import Finding, found
 from byheart.governance.code.dependencies import Dependencies
 from byheart.governance.code.drift import Drift, whole
@@ -15,6 +14,7 @@ from byheart.governance.code.mentions import Mentions, mentions_in
 from byheart.governance.code.symbols import Symbols
 from byheart.governance.code.tree import Tree
 from byheart.store.memory import Memory
+from byheart.text.abstracts import sentences_of
 
 SHOWN_DRIFTS = 5
 # A note that tells of the change, or warns against the old thing, is not wrong for naming it.

@@ -8,13 +8,13 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
-from byheart.governance.abstracts import sentences_of
 from byheart.governance.claims.comparing import agree, clash
 from byheart.governance.claims.cues import AREAS
 from byheart.governance.claims.reading import Claim, claims_of, keys_of, telling, topic_of
 from byheart.governance.rules.files import RulesFile
 from byheart.memories.saving import NEVER_MERGED
 from byheart.store.memory import Memory
+from byheart.text.abstracts import sentences_of
 from byheart.text.secrets import mask_secrets
 from byheart.text.size import shorten
 

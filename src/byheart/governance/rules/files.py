@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from byheart.stamps import Stamp, is_settled, stamp_at
+from byheart.text.markers import END, START
 
 MAX_FILE_BYTES = 500_000
 MAX_FILES = 300
@@ -26,7 +27,7 @@ OF_USER = (
 )
 MOVED_BY = {".claude": "CLAUDE_CONFIG_DIR", ".codex": "CODEX_HOME", ".hermes": "HERMES_HOME"}
 _NOT_RULES = re.compile(
-    r"\A---\n.*?\n---\n|<!-- byheart:start -->.*?(?:<!-- byheart:end -->|\Z)|<!--.*?(?:-->|\Z)"
+    rf"\A---\n.*?\n---\n|{START}.*?(?:{END}|\Z)|<!--.*?(?:-->|\Z)"
     r"|^ *(```|~~~).*?(?:^ *\1|\Z)",
     re.DOTALL | re.MULTILINE,
 )
