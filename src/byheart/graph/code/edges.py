@@ -6,8 +6,9 @@ that spell one of its names.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from byheart.graph.code import facts as step
@@ -54,6 +55,7 @@ class Edges:
         self._methods = Methods(index, self._resolver)
         self._calls = Calls(self._resolver, self._methods, cache(self._nearby))
         self._imports: dict[str, list[Link]] = {}
+        self._references_by_scope = cache(_references_by_scope)
 
     def of_file(self, facts: FileFacts) -> Iterator[Link]:
         """Every edge that the file gives rise to."""
@@ -87,9 +89,8 @@ class Edges:
                 holder = scope.parent or scope
                 if vertex.name in (scope.name, holder.name, holder.node.name):
                     links += self._structure(scope)
-            for reference in facts.all_references():
-                is_inside = vertex.name in (reference.scope.name, reference.scope.node.name)
-                if is_inside and (self._could_be_ours(reference.chain[-1]) or _named(reference)):
+            for reference in self._references_by_scope(facts).get(vertex.name, ()):
+                if self._could_be_ours(reference.chain[-1]) or _named(reference):
                     links += self._links(reference)
             yield from (link for link in links if _same(link.source, vertex))
 
@@ -99,19 +100,30 @@ class Edges:
     def _candidates_into(self, vertex: Vertex) -> Iterator[Link]:
         if vertex.kind == "package" or (vertex.kind == "module" and vertex.id in self._index.files):
             spelled = step.IMPORT + (vertex.name if vertex.kind == "package" else "")
-            for _, facts in sorted(self._index.files.items()):
-                if any(reference.chain[0].startswith(spelled) for reference in facts.imports):
-                    yield from self._imports_of(facts)
+            importers = (paths for first, paths in self._importers.items() if first.startswith(spelled))
+            for path in sorted(set().union(*importers)):
+                yield from self._imports_of(self._index.files[path])
         for name in self._names_for(vertex):
             for facts in self._index.mentioning(name):
                 for reference in facts.references.get(name, ()):
-                    yield from self._links(reference)
+                    # No call leads to a table or a package, and calls are the costly part.
+                    if isinstance(vertex, Scope) or reference.relation != "calls":
+                        yield from self._links(reference)
         for scope in self._index.defined(vertex.name):
             yield from self._structure(scope)
         if isinstance(vertex, Scope) and vertex.kind == "interface" and vertex.path.endswith(".go"):
             for _, facts in sorted(self._index.files.items()):
                 for owner in (scope for scope in facts.scopes if scope.kind == "class"):
                     yield from self._structure(owner)
+
+    @cached_property
+    def _importers(self) -> dict[str, set[str]]:
+        """The files, by the first step of each of their imports."""
+        importers = defaultdict(set)
+        for path, facts in self._index.files.items():
+            for reference in facts.imports:
+                importers[reference.chain[0]].add(path)
+        return importers
 
     def _names_for(self, vertex: Vertex) -> list[str]:
         """The last steps that a reference to the vertex can have."""
@@ -230,6 +242,15 @@ class Edges:
             if found
             else ()
         )
+
+
+def _references_by_scope(facts: FileFacts) -> dict[str, list[Reference]]:
+    """By the name of the scope that each stands in, and by that of its node."""
+    found = defaultdict(list)
+    for reference in facts.all_references():
+        for name in {reference.scope.name, reference.scope.node.name}:
+            found[name].append(reference)
+    return found
 
 
 def _named(reference: Reference) -> Named | None:

@@ -218,11 +218,8 @@ class CodeGraph:
         if isinstance(vertex, Scope):
             if vertex.parent:
                 # Of several overloads, the longest is the one with the body.
-                twins = (
-                    s
-                    for s in self._index.definitions[vertex.name][vertex.path]
-                    if s.is_node and s.id == node["id"]
-                )
+                namesakes = self._index.definitions[vertex.name][vertex.path]
+                twins = (s for s in namesakes if s is vertex or (s.is_node and s.id == node["id"]))
                 vertex = max(twins, key=lambda scope: scope.last_line - scope.line)
             node["name"], node["file_path"], node["line_number"] = (
                 vertex.qualified_name,
