@@ -3,19 +3,12 @@
 import os
 import random
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
-
-import numpy as np
 
 from benchmarks.audit_support import Memory, commit_all, scratch_memory
-from benchmarks.corpus import SENTENCE_END, Corpus
+from benchmarks.corpus import Corpus
 from benchmarks.options import work_parser
-from byheart.embedding.encoder import Encoded, Encoder
 from byheart.governance.rules.overriding import mark_overridden
 from byheart.memories.recalling import Asked
 from byheart.search.embedder import THREADS, Embedder
@@ -87,30 +80,10 @@ def embed(memory: Memory, texts: list[str]) -> None:
     lineup.english.encode(list(filter(is_english, texts)), threads=THREADS)
 
 
-@contextmanager
-def stand_in_vectors(memory: Memory) -> Iterator[None]:
-    """Gives a note the mean of its sentences' vectors. The corpus repeats them, so few are encoded."""
-    lineup, real = memory.app.service(Embedder).lineup(), Encoder.encode
-    assert lineup
-
-    @cache
-    def vector_of(sentence: str) -> Any:
-        return real(lineup.main, [sentence])[0].vector
-
-    def encoded(text: str) -> Encoded:
-        mean = np.mean([vector_of(each) for each in SENTENCE_END.split(text.partition(" See `")[0])], axis=0)
-        return Encoded(mean, mean[None], np.zeros(1, np.int32))
-
-    with patch.object(Encoder, "encode", lambda _, texts, **options: list(map(encoded, texts))):
-        yield
-
-
-def load(memory: Memory, texts: list[str], stand_ins: bool) -> None:
+def load(memory: Memory, texts: list[str]) -> None:
+    for batch in batched(texts, 1000):
+        memory("remember_many", notes=[{"content": each} for each in batch])
     memory.await_vectors()
-    with stand_in_vectors(memory) if stand_ins else nullcontext():
-        for batch in batched(texts, 1000):
-            memory("remember_many", notes=[{"content": each} for each in batch])
-        memory.await_vectors()
 
 
 def rule_cost(memory: Memory) -> float:
@@ -124,14 +97,13 @@ def rule_cost(memory: Memory) -> float:
 def main() -> None:
     parser = work_parser(__doc__)
     parser.add_argument("--data", type=Path, help="folder of evaluation sets, for the notes' texts")
-    parser.add_argument("--sizes", nargs="+", type=int, default=[10_000, 100_000])
-    parser.add_argument("--stand-ins", action="store_true", help="load quickly, with approximate vectors")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[10_000])
     options = parser.parse_args()
     texts, held = notes_of(Corpus(options.data), max(options.sizes)), 0
     with scratch_memory(options.work) as (memory, project):
         build_repository(project)
         for size in sorted(options.sizes):
-            load(memory, texts[held:size], options.stand_ins)
+            load(memory, texts[held:size])
             held = size
             audit, embedding = timed(lambda: memory("audit")), timed(lambda: embed(memory, texts[:1000]))
             print(f"{size:,} notes: {memory('list_findings', limit=0).get('counts')}")

@@ -72,6 +72,7 @@ class Furnished(Ours):
         with scratch_server(self, store or self.kept / "store") as server:
             self.run(server.store, "start")
             self.settle(server.store)
+            shutil.rmtree(backups_of(server.store / STORE_FILE), ignore_errors=True)  # as of a migration
             with Byheart(self.project, home=server.store) as memory:
                 yield server, memory
 
@@ -83,7 +84,6 @@ def _furnish(byheart: Furnished) -> None:
     draft = shutil.copytree(loaded, byheart.kept / "draft")
     _write_project(byheart.project)
     _spread(draft, byheart.kept)
-    shutil.rmtree(backups_of(draft / STORE_FILE), ignore_errors=True)
     with byheart.running(draft) as (server, memory):
         _add_knowledge(byheart, memory)
         _add_work(byheart, memory)

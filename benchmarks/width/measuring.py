@@ -13,6 +13,7 @@ from benchmarks.width.calls import RECALL, Everyday
 from benchmarks.width.doors import Door, offers
 from benchmarks.width.furnishing import Furnished
 from benchmarks.width.inputs import Inputs
+from benchmarks.width.terminal import first_screen
 
 CALLS_A_RECALL = 6
 Times = dict[str, dict[str, float]]  # milliseconds, by door and label
@@ -42,19 +43,25 @@ def first_times(calls: Sequence[Everyday], door: Door, new: Inputs) -> dict[str,
 
 
 def cold_times(byheart: Furnished, server: Server, new: Inputs, rounds: int) -> dict[str, float]:
-    """From a stopped daemon to the end of a command."""
-    commands: dict[str, Callable[[], list[str]]] = {
-        "`recall` a query": lambda: ["recall", "--", new.query()],
-        "`recall` the newest": lambda: ["recall"],
-        "`remember`": lambda: ["remember", "--", new.title()],
-        "`status` read": lambda: ["work"],
-    }
+    """From a stopped daemon to the end of a command, or to the terminal browser's first screen."""
 
-    def after_stop(arguments: list[str]) -> float:
-        server.stop()
+    def command(*arguments: str) -> float:
         return timed(lambda: byheart.run(server.store, *arguments))
 
-    return {name: median(after_stop(words()) for _ in range(rounds)) for name, words in commands.items()}
+    def after_stop(measure: Callable[[], float]) -> float:
+        server.stop()
+        return measure()
+
+    screen = partial(first_screen, byheart, server.store)
+    measures = {
+        "`recall`": lambda: command("recall", "--", new.query()),
+        "`remember`": lambda: command("remember", "--", new.title()),
+        "`status` read": lambda: command("work"),
+        "The terminal browser's first screen": screen,
+    }
+    times = {name: median(after_stop(each) for _ in range(rounds)) for name, each in measures.items()}
+    byheart.settle(server.store)
+    return times | {"… with the daemon running": median(screen() for _ in range(rounds))}
 
 
 def timed(call: Callable[[], object]) -> float:
