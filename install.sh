@@ -23,4 +23,6 @@ fi
 # Left to itself, uv takes the newest Python, for which some dependencies have no wheels.
 [ "$(uname -sm)" = "Darwin x86_64" ] && too_new=3.14 || too_new=3.15
 uv tool install --python ">=3.11,<$too_new" --reinstall-package byheart --compile-bytecode "$source"
-exec "$(uv tool dir --bin)/byheart" install --user "$@"
+byheart="$(uv tool dir --bin)/byheart"
+"$byheart" stop >/dev/null # a daemon of the copy that was just replaced
+exec "$byheart" install --user "$@"
