@@ -1,4 +1,4 @@
-"""How CPU time grows with the size of an input, up to its limit, on prose and on repetitive text."""
+"""CPU milliseconds at a hundredth, a tenth and all of a large size, on prose and on repetitive text."""
 
 import csv
 import json
@@ -18,7 +18,6 @@ from byheart.core.call import Caller
 from byheart.core.dispatch import dispatch
 from byheart.core.operation import all_operations
 from byheart.errors import InvalidInput
-from byheart.exchange.formats.source import MAX_WHOLE
 from byheart.memories.fields import MAX_BATCH, MAX_CONTENT
 from byheart.memories.recalling import MAX_QUERY
 from byheart.settings import Settings
@@ -30,7 +29,6 @@ UNITS = (
     *("a", "A", "1", " ", "\n", ".", "-", "_", "/", "~", "'", "`", "[", "是", "a.", "a-", "A_", "a/", "a, "),
     *("\n ", "- a\n", "> ", "<!--", "a: ", "1. a ", "password=", "a://", "@a", "the ", "(a", "\\", "# a\n"),
 )
-GIVE_UP_SECONDS = 20
 PROSE = [each["text"] for each in developer_set()[0]["documents"]]
 
 
@@ -92,7 +90,7 @@ def issue(scratch: Scratch, text: str) -> None:
 
 
 def task_file(scratch: Scratch, text: str) -> None:
-    scratch.write("tasks.md", f"- [ ] {text}")
+    scratch.write("tasks.md", f"- [ ] {text}".encode()[:MAX_BYTES].decode(errors="ignore"))
     scratch.call("task", action="batch_create", feature_id="one", tasks=["First"])
 
 
@@ -120,10 +118,10 @@ JOBS = {
     "An issue": Job(MAX_TEXT, issue),
     "A prompt": Job(1_000_000, prompt),
     "A command": Job(1_000_000, command),
-    "A tasks.md": Job(MAX_BYTES // 3, task_file),
+    "A tasks.md": Job(MAX_BYTES, task_file),
     "Rules and README": Job(150_000, rules),
     "A CSV cell": Job(1_000_000, table),
-    "Markdown import": Job(MAX_WHOLE // 3, markdown),
+    "Markdown import": Job(900_000, markdown),
 }
 BATCHES: dict[str, Callable[[Scratch, list[str]], object]] = {
     "A batch of notes": lambda scratch, texts: scratch.call(
@@ -152,6 +150,10 @@ def numbered_prose(count: int) -> list[str]:
     return [f"{text} ({number})" for number, text in enumerate(islice(cycle(PROSE), count))]
 
 
+def one_text(count: int) -> list[str]:
+    return [PROSE[0]] * count
+
+
 def prose(size: int) -> str:
     return "\n\n".join(numbered_prose(size // 20 + 1))[:size]
 
@@ -160,31 +162,24 @@ def repeated(unit: str) -> Callable[[int], str]:
     return lambda size: f"x {unit * ((size - 4) // len(unit))}\x01x"
 
 
-def seconds(
-    run: Callable[[Scratch, Any], object], make: Callable[[int], Any], limit: int, settings: dict[str, Any]
-) -> list[float]:
-    """At a hundredth of the limit, a tenth, and the limit. What would take minutes is infinite."""
-    taken: list[float] = []
-    for size in (limit // 100, limit // 10, limit):
-        if taken and taken[-1] > GIVE_UP_SECONDS:
-            taken.append(float("inf"))
-            continue
-        given = make(size)
-        with scratch_store(settings) as scratch:
-            scratch.call("recall", query="start")
-            started = time.process_time()
-            with suppress(InvalidInput):  # a refusal has its cost too
-                run(scratch, given)
-            taken.append(time.process_time() - started)
-    return taken
+def seconds(run: Callable[[Scratch, Any], object], given: Any, settings: dict[str, Any]) -> float:
+    with scratch_store(settings) as scratch:
+        scratch.call("recall", query="start")
+        started = time.process_time()
+        with suppress(InvalidInput):  # a refusal has its cost too
+            run(scratch, given)
+        return time.process_time() - started
 
 
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def shown(taken: list[float]) -> str:
-    return ", ".join(f"{each * 1000:,.0f}" for each in taken)
+def growth(
+    run: Callable[[Scratch, Any], object], make: Callable[[int], Any], limit: int, settings: dict[str, Any]
+) -> str:
+    taken = (seconds(run, make(limit // part), settings) for part in (100, 10, 1))
+    return " / ".join(f"{each * 1000:,.0f}" for each in taken)
 
 
 def main() -> None:
@@ -194,22 +189,17 @@ def main() -> None:
     options = parser.parse_args()
     settings = {"model": options.model, "model_dir": Ours.models_in(options.work)}
     all_operations()
-    row("Input", "Largest size", "Prose, ms", "The slowest repetitive text, ms", "Its unit")
+    row("Input", "Largest size", "Prose", "The slowest repetitive input", "What it repeats")
     for name in options.only:
         if name in BATCHES:
-            row(name, f"{MAX_BATCH:,}", shown(seconds(BATCHES[name], numbered_prose, MAX_BATCH, settings)))
+            times = (growth(BATCHES[name], make, MAX_BATCH, settings) for make in (numbered_prose, one_text))
+            row(name, f"{MAX_BATCH:,}", *times, "one text")
             continue
         limit, run = JOBS[name]
-        seconds(run, prose, 10_000, settings)  # imports, and patterns to compile
-        by_unit = {unit: seconds(run, repeated(unit), limit, settings) for unit in UNITS}
-        worst = max(by_unit, key=lambda unit: by_unit[unit][-1])
-        row(
-            name,
-            f"{limit:,}",
-            shown(seconds(run, prose, limit, settings)),
-            shown(by_unit[worst]),
-            repr(worst),
-        )
+        seconds(run, prose(10_000), settings)  # imports, and patterns to compile
+        worst = max(UNITS, key=lambda unit: seconds(run, repeated(unit)(limit // 10), settings))
+        times = (growth(run, make, limit, settings) for make in (prose, repeated(worst)))
+        row(name, f"{limit:,}", *times, f"`{worst!r}`")
 
 
 if __name__ == "__main__":

@@ -87,6 +87,11 @@ def test_a_file_that_is_parsed_whole_has_a_limit(memory, name, opening, size, me
     assert memory.recall(scope="everywhere")["memories"] == []
 
 
+def test_restating_a_note_never_takes_it_past_the_limit_of_tags(memory):
+    memory.remember_many([{"content": "Use tabs", "tags": [name]} for name in names(60)])
+    assert [each["tags"] for each in memory.recall()["memories"]] == [names(60)[50:], names(50)]
+
+
 def test_a_row_past_a_limit_costs_only_itself(memory):
     memory.remember("HUGE")
     export = memory.folder / "all.jsonl"

@@ -22,7 +22,7 @@ CONSTANTS = {
     "A note": fields.MAX_CONTENT,
     "Its abstract": fields.MAX_ABSTRACT,
     "A tag, type, subject or other name": fields.MAX_LABEL,
-    "Tags in one call": fields.MAX_TAGS,
+    "Tags given for a note": fields.MAX_TAGS,
     "A query": recalling.MAX_QUERY,
     "`top_k`": recalling.MAX_TOP_K,
     "`ttl`": dates.LONGEST,

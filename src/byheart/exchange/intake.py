@@ -16,12 +16,12 @@ from byheart.errors import InvalidInput
 from byheart.exchange.batches import BATCH, batch, derived_id
 from byheart.exchange.formats.source import Entry, Problem
 from byheart.memories.fields import WriteScope, distinct_tags
-from byheart.memories.saving import Note, revise, revival, save, with_same_words
+from byheart.memories.saving import SAME_WORDS, Note, revise, revival, save
 from byheart.memories.scope import project_id_to_write
 from byheart.projects.checkout import Checkout, inspect
 from byheart.projects.registry import project_of
 from byheart.store.clock import now
-from byheart.store.database import batched
+from byheart.store.database import Row, batched
 from byheart.store.memory import IS_NOTE, MEMORIES, Memory
 from byheart.store.scrub import is_purged
 from byheart.text.restatement import fingerprint
@@ -32,6 +32,10 @@ PROBLEMS_LISTED = 1000
 PREVIEWED = 20
 PREVIEW_TOKENS = 30
 USER_SCOPE = "user scope"
+_ALIKE = (
+    f"SELECT project_id, state, MAX(stated_at) FROM memories WHERE {SAME_WORDS} AND {IS_NOTE}"
+    " GROUP BY project_id, state"
+)
 _RETIRED = ("trashed", "superseded")
 _EDITABLE = ("content", "tags", "type", "subject", "abstract", "pinned")
 
@@ -135,11 +139,11 @@ class Intake:
             return self._reconcile(old, note, is_editable=entry.id is not None)
         if memory_id in self._rehearsed:
             return "known"
-        alike = with_same_words(call.store, note.content, f"AND {IS_NOTE}")
+        alike = call.store.query(_ALIKE, [digest])
         if entry.is_unscoped and self._is_in_this_project(alike):
             return "known"
-        twins = [each for each in alike if each.project_id == project_id]
-        is_retired = bool(twins) and all(each.state in _RETIRED for each in twins)
+        twins = {state: latest for project, state, latest in alike if project == project_id}
+        is_retired = bool(twins) and all(state in _RETIRED for state in twins)
         if is_purged(call.store, memory_id) or (is_retired and not self._again):
             return "left_out"
         memory, outcome = save(
@@ -149,7 +153,7 @@ class Intake:
             state=entry.state,
             origin=str(path),
             # Without a date, an event that is known already must not look as if it had happened again.
-            stated_at=min(entry.stated_at or (twins[-1].stated_at if twins else modified), now()),
+            stated_at=min(entry.stated_at or max(twins.values(), default=modified), now()),
             memory_id=memory_id,
         )
         if outcome != "created":
@@ -159,9 +163,9 @@ class Intake:
         self._count_new(memory, call.project.name if call.project and project_id else USER_SCOPE)
         return "new"
 
-    def _is_in_this_project(self, notes: list[Memory]) -> bool:
+    def _is_in_this_project(self, alike: list[Row]) -> bool:
         here = None if self.scope else self.call.project
-        return bool(here and any(each.project_id == here.id and each.state == "live" for each in notes))
+        return bool(here and any(row[:2] == (here.id, "live") for row in alike))
 
     def _id_for(self, entry: Entry, project_id: str | None, identity: object) -> str:
         """The id that the file gives, unless that is a note elsewhere; else one that its text determines."""

@@ -38,7 +38,7 @@ class Graph(NamedTuple):
 
     def _find(self, node: NewNode) -> str | None:
         wanted = self.project_id, node.name, node.file_path or None
-        namesakes = NODES.select(self.store, "WHERE tail = ?", [tail_of(node.name)])
+        namesakes = NODES.select(self.store, "WHERE tail = ? AND name = ?", [tail_of(node.name), node.name])
         return next(
             (each.id for each in namesakes if (each.project_id, each.name, each.file_path) == wanted), None
         )

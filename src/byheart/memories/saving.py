@@ -11,18 +11,19 @@ from byheart.core.arguments import as_list
 from byheart.core.call import Call
 from byheart.errors import InvalidInput, NotFound
 from byheart.memories.dates import DAY, expiry
-from byheart.memories.fields import Abstract, Content, Ids, Label, Tags, WriteScope, distinct_tags
+from byheart.memories.fields import MAX_TAGS, Abstract, Content, Ids, Label, Tags, WriteScope, distinct_tags
 from byheart.memories.scope import project_id_to_write
 from byheart.search.embedder import Embedder
 from byheart.store.clock import now
 from byheart.store.database import Store, new_id
 from byheart.store.members import share_notes
-from byheart.store.memory import MEMORIES, NOTE_SOURCES, Memory, Source, State
+from byheart.store.memory import IS_NOTE, MEMORIES, Memory, Source, State
 from byheart.text.kinds import guess_type
 from byheart.text.restatement import fingerprint
 
 Outcome = Literal["created", "duplicate", "merged"]
 NEVER_MERGED = ("event", "case")
+SAME_WORDS = "id IN (SELECT memory_id FROM fingerprints WHERE fingerprint = ?)"
 
 
 class Note(BaseModel):
@@ -153,26 +154,33 @@ def find_all(store: Store, ids: Sequence[str], argument: str) -> list[Memory]:
 
 def with_same_words(store: Store, text: str, clauses: str, parameters: Sequence[Any] = ()) -> list[Memory]:
     """The memories that the text restates, narrowed or ordered by further SQL."""
-    same = "WHERE id IN (SELECT memory_id FROM fingerprints WHERE fingerprint = ?)"
-    return MEMORIES.select(store, f"{same} {clauses}", [fingerprint(text), *parameters])
+    return MEMORIES.select(store, f"WHERE {SAME_WORDS} {clauses}", [fingerprint(text), *parameters])
 
 
 def _restated(store: Store, new: Memory, *, type_is_given: bool) -> Memory | None:
     if new.source == "pack" or (new.type in NEVER_MERGED and type_is_given):
         return None
-    for old in with_same_words(store, new.content, "ORDER BY stated_at DESC"):
-        is_current = old.state in ("live", "waiting", "archived") and not old.is_expired(new.updated_at)
-        same_owner = (
-            old.project_id == new.project_id
-            and share_notes(store, old.user, new.user)
-            and old.source in NOTE_SOURCES
-        )
-        same_subject = len({each.casefold() for each in (old.subject, new.subject) if each}) < 2
+    # Thousands may say the same for other users, subjects or days, so only one is read whole.
+    rows = store.query(
+        f'SELECT id, "user", subject FROM memories WHERE {SAME_WORDS} AND {IS_NOTE}'
+        " AND COALESCE(project_id, '') = ?"
+        " AND state IN ('live', 'waiting', 'archived') AND (expires_at IS NULL OR expires_at > ?)"
         # What reads like an event may happen again, though hardly in the same words on the same day.
-        happened_again = old.type in NEVER_MERGED and (
-            type_is_given or abs(new.stated_at - old.stated_at) > DAY
-        )
-        if is_current and same_owner and same_subject and not happened_again:
+        f" AND (type NOT IN {NEVER_MERGED} OR ABS(stated_at - ?) <= ?) ORDER BY stated_at DESC",
+        [
+            fingerprint(new.content),
+            new.project_id or "",
+            new.updated_at,
+            new.stated_at,
+            -1 if type_is_given else DAY,
+        ],
+    )
+    subject = new.subject and new.subject.casefold()
+    for key, user, its_subject in rows:
+        if subject and its_subject and its_subject.casefold() != subject:
+            continue
+        old = MEMORIES.get(store, key) if share_notes(store, user, new.user) else None
+        if old and len(distinct_tags(old.tags + new.tags)) <= max(MAX_TAGS, len(old.tags)):
             return old
     return None
 

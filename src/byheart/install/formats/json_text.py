@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from byheart.install.formats import Keys, indented, line_end, line_start, nested
@@ -158,16 +159,25 @@ def _value(text: str, position: int) -> tuple[Any, int]:
         return _number(number[0]), number.end()
     if quoted := _STRING.match(text, position):
         return _unquote(quoted[0]), quoted.end()
-    try:
-        # Most of a file is plain JSON, which the C decoder passes over far faster.
-        return _STRICT.raw_decode(text, position)
-    except json.JSONDecodeError:
-        if not text.startswith(("{", "["), position):
+    if not text.startswith(("{", "["), position) or _is_plain(text):
+        try:
+            return _STRICT.raw_decode(text, position)
+        except json.JSONDecodeError:
             raise _expected("a value", text, position) from None
     _, closing, entries = _container(text, position)
     if text[position] == "[":
         return [entry.value for entry in entries], closing + 1
     return {entry.key: entry.value for entry in entries}, closing + 1
+
+
+@lru_cache(maxsize=1)
+def _is_plain(text: str) -> bool:
+    """The C decoder is far faster, but each time that it fails it counts the lines of the whole text."""
+    try:
+        json.loads(text)
+    except json.JSONDecodeError:
+        return False
+    return True
 
 
 def _number(literal: str) -> float:
