@@ -23,6 +23,7 @@ from byheart.store.database import STORE_FILE, Store
 from byheart.store.memory import IS_NOTE, MEMORIES
 
 SAMPLED = 200
+PAGE = 500
 _DERIVED = {
     "chunks and terms": "SELECT memory_id, start, stop, english, asks, subject_terms, terms FROM chunks",
     "fingerprints": "SELECT * FROM fingerprints",
@@ -86,7 +87,11 @@ def _vector_faults(store: Store, model_name: str, model_dir: Path) -> Iterator[s
 def _index_faults(store: Store, memory: Byheart) -> Iterator[str]:
     """The index in memory lists just the live notes, and finds each of a sample by its own text."""
     live = dict(store.query(f"SELECT id, content FROM memories WHERE state = 'live' AND {IS_NOTE}"))
-    listed = memory.recall(scope="everywhere", top_k=len(live) + 1, brief=True)["memories"]
+    listed = [
+        each
+        for offset in range(0, len(live) + 1, PAGE)
+        for each in memory.recall(scope="everywhere", top_k=PAGE, offset=offset, brief=True)["memories"]
+    ]
     if sorted(each["id"] for each in listed) != sorted(live):
         yield f"the index lists {len(listed)} notes, which are not the store's {len(live)}"
     for key in random.Random(0).sample(sorted(live), min(SAMPLED, len(live))):

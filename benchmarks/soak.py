@@ -183,7 +183,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         daemon = psutil.Process(byheart.status(server.store)["pid"])
         before = measure(daemon, server)
         soaked = soak(byheart, server, Pace(seconds=60 * options.minutes))
-        print(f"{soaked.visits} visits, {soaked.calls} calls, no error\n")
+        notes = byheart.status(server.store)["memories"]
+        print(f"{soaked.visits} visits, {soaked.calls} calls, no error, {notes} notes at the end\n")
         print("| Median | Memory, MB | Threads | Open files | WAL, MB |\n|---|---|---|---|---|")
         print(_row("Before", before))
         for number in range(1, 5):

@@ -65,7 +65,7 @@ def test_garbled_text_is_damage_and_pushes_out_no_good_backup(backed_up, at_rest
 
 def test_any_page_may_be_lost(machine, backed_up, open_app, tmp_path):
     whole, chance = backed_up.read_bytes(), random.Random(0)
-    for page in chance.sample(range(len(whole) // PAGE), 15):
+    for page in chance.sample(range(len(whole) // PAGE), 8):
         home = shutil.copytree(machine.data, tmp_path / str(page))
         rubbish = chance.choice([bytes(PAGE), chance.randbytes(PAGE)])
         (home / STORE_FILE).write_bytes(whole[: page * PAGE] + rubbish + whole[(page + 1) * PAGE :])

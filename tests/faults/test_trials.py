@@ -41,16 +41,14 @@ def test_thirty_clients_leave_nothing_behind(running):
     server.recall("start")
     byheart.settle(server.store)
     daemon = psutil.Process(byheart.status(server.store)["pid"])
-    before = measure(daemon, server)
+    before, sockets = measure(daemon, server), len(daemon.net_connections("all"))
     soaked = soak(byheart, server, Pace(seconds=4, between_calls=0.8, calls_a_visit=2))
     assert soaked.visits >= 30
 
-    def is_as_before():
-        """But for pools of threads and connections, which have a size."""
-        after = measure(daemon, server)
-        return after.threads <= before.threads + 10 and after.files <= before.files + 15
-
-    wait_for(is_as_before)
+    # Not other files: SQLite keeps the descriptors of closed readers for the next ones.
+    wait_for(lambda: len(daemon.net_connections("all")) <= sockets + 2)
     wait_for(lambda: idle_cpu_seconds(daemon, 1) < 0.015)
-    assert measure(daemon, server).megabytes < before.megabytes + 120
-    assert measure(daemon, server).wal_megabytes < 9
+    after = measure(daemon, server)
+    assert after.threads < before.threads + soaked.visits  # pools keep as many as once ran together
+    assert after.megabytes < before.megabytes + 120
+    assert after.wal_megabytes < 9

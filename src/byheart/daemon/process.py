@@ -19,6 +19,7 @@ from byheart.core.extensions import at_start, hourly
 from byheart.core.masking import MaskingFormatter
 from byheart.core.operation import all_operations
 from byheart.daemon.activity import Activity
+from byheart.daemon.heap import Heap
 from byheart.daemon.local import LocalServer
 from byheart.daemon.network import Network
 from byheart.errors import ByheartError, with_cure
@@ -57,7 +58,7 @@ def _serve(app: App, detached: bool) -> None:
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
-    activity = Activity()
+    activity, heap = Activity(), Heap()
     network = Network(app, activity, stop)
     _start_loading_models(app)
     all_operations()
@@ -73,6 +74,7 @@ def _serve(app: App, detached: bool) -> None:
     while not stop.wait(min(TICK_SECONDS, idle_limit or TICK_SECONDS)):
         if not local.is_published() or 0 < idle_limit < activity.idle_seconds():
             break
+        heap.trim_after_work()
     log.info("Stopping")
     app.close(lambda: _exit(local))
 
