@@ -12,6 +12,7 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from byheart.text.change_reports import speaks_of_change
 from byheart.text.kind_cues import CUES, FAULT, MENDED, TAGS
 
 KNOWN_TYPES = (
@@ -66,7 +67,15 @@ _VARIABLE = re.compile(r"\b[A-Z]+_[A-Z_]+\b|localhost|\d+\.\d+\.\d+\.\d+|://|(?<
 def guess_type(text: str, tags: Sequence[str] = ()) -> str:
     """One of `KNOWN_TYPES`: what a tag or a heading says, else what the wording makes likely, else "note"."""
     heading = _HEADING.match(text[:_OPENING].lstrip())
-    return _labelled([*tags, heading[1] if heading else ""]) or _likeliest(features_of(text))
+    return _labelled([*tags, heading[1] if heading else ""]) or _by_wording(text)
+
+
+def _by_wording(text: str) -> str:
+    """Nothing ever outdates an event or a case, so a fact that may change again must not pass for one."""
+    features = features_of(text)
+    kind = _likeliest(features)
+    is_unfounded = kind in ("event", "case") and f"cues={kind}" not in features
+    return "note" if is_unfounded or (kind == "event" and speaks_of_change(text)) else kind
 
 
 def _labelled(labels: Sequence[str]) -> str | None:
