@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from byheart.core.dispatch import dispatch
+from byheart.core.operation import find_operation
 from byheart.embedding.catalog import ENGLISH
 from byheart.store.database import STORE_FILE
 from byheart.store.migrate import MIGRATIONS, migrate, scripts_in
@@ -78,6 +80,16 @@ def test_a_restore_before_and_after_it_takes_effect(machine, at_rest):
     assert everything(machine) == ["After the backup", "In the backup"]
     machine.run("doctor", check=False)
     assert list(machine.data.glob("restoring-*")) == []
+
+
+def test_a_review_action_that_is_sent_again_gets_its_first_reply(memory):
+    ids = memory.remember_many([{"content": each} for each in NOTES[:2]])["ids"]
+    arguments = {"action": "merge", "ids": ids, "content": "Each worker drains its own queue"}
+    first, again = (
+        dispatch(memory.app, find_operation("review"), arguments, memory.caller, key="one") for _ in range(2)
+    )
+    assert first == again
+    assert contents(memory.recall()) == [arguments["content"]]
 
 
 def test_a_model_switch(machine, at_rest):
