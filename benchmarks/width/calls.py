@@ -51,9 +51,7 @@ WORK = [
     Everyday("status", "write", lambda new: {"next_step": new.title()}),
     Everyday("approve"),
     _action("track", "create", lambda new: {"title": new.title()}),
-    Everyday(
-        "track", "create, with a note's text", lambda new: {"action": "create", "title": new.text()[:1000]}
-    ),
+    Everyday("track", "create, as long as a note", lambda new: {"action": "create", "title": new.text()}),
     _action("track", "update", lambda new: {"issue_id": 2, "root_cause": new.text()}),
     _action("track", "archive", lambda new: {"issue_id": new.issue(), "solution": new.title()}),
     _action("track", "delete", lambda new: {"issue_id": new.issue()}),
