@@ -79,9 +79,9 @@ def everyday_table(runs: Sequence[Measured]) -> str:
     return markdown_table(["Call", *doors], rows)
 
 
-def waits_table(title: str, labels: Iterable[str], by_size: dict[int, dict[str, float]]) -> str:
+def waits_table(labels: Iterable[str], by_size: dict[int, dict[str, float]]) -> str:
     rows = [[label, *(number(times[label]) for times in by_size.values())] for label in labels]
-    return markdown_table([f"{title}, ms", *(f"{size:,}" for size in by_size)], rows)
+    return markdown_table(["Milliseconds", *(f"{size:,} notes" for size in by_size)], rows)
 
 
 def jobs_table(runs: Sequence[Measured]) -> str:
@@ -97,14 +97,18 @@ def jobs_table(runs: Sequence[Measured]) -> str:
 
 
 def tables(runs: Sequence[Measured]) -> Iterable[str]:
-    yield f"Notes: {joined(f'{run.size:,}' for run in runs)}"
+    sizes = f"at {joined(f'{run.size:,}' for run in runs)} notes"
     if first := runs[-1].first:
+        yield f"### Everyday calls, in recalls, {sizes}"
         yield everyday_table(runs)
+        yield "### The slowest first uses in a running daemon"
         slowest = sorted(first, key=first.__getitem__, reverse=True)[:SLOWEST_FIRSTS]
-        yield waits_table("First use", slowest, {run.size: run.first for run in runs})
+        yield waits_table(slowest, {run.size: run.first for run in runs})
     if runs[0].cold:
-        yield waits_table("From a stopped daemon", runs[0].cold, {run.size: run.cold for run in runs})
+        yield "### From a stopped daemon"
+        yield waits_table(runs[0].cold, {run.size: run.cold for run in runs})
     if runs[0].jobs:
+        yield f"### Jobs, {sizes}"
         yield jobs_table(runs)
     if missed := unaccounted():
         yield f"Not accounted for: {', '.join(sorted(missed))}"
