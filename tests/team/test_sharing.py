@@ -164,3 +164,19 @@ def test_bad_sharing_is_explained(alice, memory):
         alice.team_unshare(["bob"])
     with pytest.raises(InvalidInput, match="no team store"):
         memory.team_share()
+
+
+def test_counts_follow_what_is_shared(alice, bob):
+    def tags():
+        return [each["name"] for each in bob.list_tags("everywhere").get("tags", ())]
+
+    alice.remember(DEPLOYS, tags=["deploys"])
+    assert tags() == []
+    alice.team_share(["bob"])
+    assert tags() == ["deploys"]
+    moved = alice.remember("The cache is warmed at midnight", tags=["ops"])["id"]
+    assert tags() == ["deploys", "ops"]
+    alice.update_memory(moved, scope="user")
+    assert tags() == ["deploys"]
+    alice.team_unshare()
+    assert tags() == []

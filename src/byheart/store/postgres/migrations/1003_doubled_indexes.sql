@@ -1,2 +1,2 @@
--- Migration 8 gives every store these three, under other names.
+-- Migration 8 gives every store these, under other names.
 DROP INDEX memories_by_expiry, memories_by_trashing, memories_by_successor;
