@@ -6,8 +6,9 @@ from byheart.core.call import Call
 from byheart.memories.saving import put, revise
 from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
-from byheart.search.finding import count, search
+from byheart.search.finding import count, in_order
 from byheart.search.query import Query
+from byheart.search.ranking import rank
 from byheart.store.clock import now
 from byheart.store.memory import MEMORIES, Memory, Source
 from byheart.text.size import shorten
@@ -84,8 +85,9 @@ def offer_similar_cases(call: Call, issue: Issue) -> None:
     query = Query.of(call.app, shorten(text, QUERY_TOKENS))
 
     def similar() -> dict[str, object]:
-        hits = search(call.app, query, wanted, SIMILAR_SHOWN)
-        return {"similar": [_shown(call, hit.memory) for hit in hits if not hit.weak]}
+        # Nothing outdates a case, so the ranking alone will do.
+        sure = [each.memory_id for each in rank(call.app, query, wanted, SIMILAR_SHOWN) if not each.weak]
+        return {"similar": [_shown(call, case) for case in in_order(call.app, sure)]}
 
     call.add_to_reply(similar)
 
