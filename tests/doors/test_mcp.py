@@ -74,15 +74,16 @@ def test_the_project_is_found_as_each_client_allows(machine):
     async def roots(context):
         return ListRootsResult(roots=[Root(uri=project.as_uri())])
 
+    (install_folder := machine.folder / "editor").mkdir()
     for argv, options in [
         (["--project", project], {}),
         (["--project", "${workspaceFolder}"], {"cwd": project}),
         ([], {"env": {"CLAUDE_PROJECT_DIR": str(project)}}),
         ([], {"mode": "legacy", "list_roots_callback": roots}),
+        ([], {"cwd": install_folder, "list_roots_callback": roots}),
     ]:
         with machine.mcp(*argv, **options) as assistant:
             assert contents(assistant.call("recall")) == ["Found it"], (argv, options)
-    (install_folder := machine.folder / "editor").mkdir()
     with machine.mcp(cwd=install_folder, name="kiro") as assistant:
         assert assistant.call("remember", content="No project")["scope"] == "user"
         assert contents(assistant.call("recall", project=str(project), scope="project")) == ["Found it"]

@@ -55,7 +55,7 @@ class Whereabouts:
         name = client.client_info.name[:100] if client else "mcp"
         folder = _folder(meta.get("agent-working-dir"))
         if not folder and not self._caller.project:
-            folder = await self._root(context, name)
+            folder = await self._root(context)
         return replace(
             self._caller,
             folder=folder or self._working_directory(name),
@@ -65,24 +65,26 @@ class Whereabouts:
 
     def _working_directory(self, client: str) -> str | None:
         folder = self._caller.folder
-        if folder and any(name in client.lower() for name in STRAYING_CLIENTS):
-            checkout = inspect(Path(folder))
-            return folder if checkout and checkout.in_git else None
-        return folder
+        strays = any(name in client.lower() for name in STRAYING_CLIENTS)
+        return None if strays and not _is_in_git(folder) else folder
 
-    async def _root(self, context: Context, client: str) -> str | None:
+    async def _root(self, context: Context) -> str | None:
         capabilities = context.session.client_capabilities
         if not (capabilities and capabilities.roots):
             return None
         if context.protocol_version in MODERN_PROTOCOL_VERSIONS:
-            # No notice of a change is sent, so each call would have to ask: only for want of a project.
-            folder = self._working_directory(client)
-            self._roots = [] if folder and inspect(Path(folder)) else _roots_sent_with(context)
+            # No notice of a change is sent, so each call would have to ask: only outside a repository.
+            self._roots = [] if _is_in_git(self._caller.folder) else _roots_sent_with(context)
         elif self._roots is None and context.session.can_send_request and self._silences < MOST_SILENCES:
             self._roots = await _list_roots(context)
             self._silences += self._roots is None
         roots, here = self._roots or [], Path(self._caller.folder or "")
         return next((root for root in roots if here.is_relative_to(root)), roots[0] if roots else None)
+
+
+def _is_in_git(folder: str | None) -> bool:
+    checkout = inspect(Path(folder)) if folder else None
+    return bool(checkout and checkout.in_git)
 
 
 def _roots_sent_with(context: Context) -> list[str]:
