@@ -2,10 +2,11 @@
 
 import csv
 import json
+import logging
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +23,6 @@ from byheart.memories.fields import MAX_BATCH, MAX_CONTENT
 from byheart.memories.recalling import MAX_QUERY
 from byheart.settings import Settings
 from byheart.work.fields import MAX_TEXT
-from byheart.work.task_files import MAX_BYTES
 
 # What makes a regular expression go back over its text: one unit, many times, and then a mismatch.
 UNITS = (
@@ -48,6 +48,14 @@ class Scratch:
     def write(self, name: str, text: str) -> str:
         (self.project / name).write_text(text, encoding="utf-8")
         return str(self.project / name)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    is_refused: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.0f}{' (refused)' * self.is_refused}"
 
 
 class Job(NamedTuple):
@@ -90,7 +98,7 @@ def issue(scratch: Scratch, text: str) -> None:
 
 
 def task_file(scratch: Scratch, text: str) -> None:
-    scratch.write("tasks.md", f"- [ ] {text}".encode()[:MAX_BYTES].decode(errors="ignore"))
+    scratch.write("tasks.md", f"- [ ] {text}")
     scratch.call("task", action="batch_create", feature_id="one", tasks=["First"])
 
 
@@ -100,7 +108,9 @@ def markdown(scratch: Scratch, text: str) -> None:
 
 def table(scratch: Scratch, text: str) -> None:
     with open(path := scratch.write("notes.csv", ""), "w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("content", "tags", "date"), ("One", text, ""), ("Two", "", text)])
+        csv.writer(file).writerows(
+            [("content", "tags", "date"), ("One", text), ("Two", "", text), ("Three",)]
+        )
     scratch.call("import_file", path=path)
 
 
@@ -118,7 +128,7 @@ JOBS = {
     "An issue": Job(MAX_TEXT, issue),
     "A prompt": Job(1_000_000, prompt),
     "A command": Job(1_000_000, command),
-    "A tasks.md": Job(MAX_BYTES, task_file),
+    "A tasks.md": Job(190_000, task_file),
     "Rules and README": Job(150_000, rules),
     "A CSV cell": Job(1_000_000, table),
     "Markdown import": Job(900_000, markdown),
@@ -128,7 +138,7 @@ BATCHES: dict[str, Callable[[Scratch, list[str]], object]] = {
         "remember_many", notes=[{"content": each} for each in texts]
     ),
     "A batch of tasks": lambda scratch, texts: scratch.call(
-        "task", action="batch_create", feature_id="one", tasks=texts
+        "task", action="batch_create", feature_id="one", tasks=[each[-200:] for each in texts]
     ),
 }
 
@@ -162,13 +172,15 @@ def repeated(unit: str) -> Callable[[int], str]:
     return lambda size: f"x {unit * ((size - 4) // len(unit))}\x01x"
 
 
-def seconds(run: Callable[[Scratch, Any], object], given: Any, settings: dict[str, Any]) -> float:
+def cost(run: Callable[[Scratch, Any], object], given: Any, settings: dict[str, Any]) -> Cost:
     with scratch_store(settings) as scratch:
         scratch.call("recall", query="start")
         started = time.process_time()
-        with suppress(InvalidInput):  # a refusal has its cost too
+        try:
             run(scratch, given)
-        return time.process_time() - started
+        except InvalidInput:  # a refusal has its cost too
+            return Cost(time.process_time() - started, is_refused=True)
+        return Cost(time.process_time() - started)
 
 
 def row(*cells: object) -> None:
@@ -178,8 +190,7 @@ def row(*cells: object) -> None:
 def growth(
     run: Callable[[Scratch, Any], object], make: Callable[[int], Any], limit: int, settings: dict[str, Any]
 ) -> str:
-    taken = (seconds(run, make(limit // part), settings) for part in (100, 10, 1))
-    return " / ".join(f"{each * 1000:,.0f}" for each in taken)
+    return " / ".join(str(cost(run, make(limit // part), settings)) for part in (100, 10, 1))
 
 
 def main() -> None:
@@ -188,6 +199,7 @@ def main() -> None:
     parser.add_argument("--model", default="none", help="a model's name, to include the time of embedding")
     options = parser.parse_args()
     settings = {"model": options.model, "model_dir": Ours.models_in(options.work)}
+    logging.disable(logging.WARNING)  # that there is no model
     all_operations()
     row("Input", "Largest size", "Prose", "The slowest repetitive input", "What it repeats")
     for name in options.only:
@@ -196,8 +208,8 @@ def main() -> None:
             row(name, f"{MAX_BATCH:,}", *times, "one text")
             continue
         limit, run = JOBS[name]
-        seconds(run, prose(10_000), settings)  # imports, and patterns to compile
-        worst = max(UNITS, key=lambda unit: seconds(run, repeated(unit)(limit // 10), settings))
+        cost(run, prose(10_000), settings)  # imports, and patterns to compile
+        worst = max(UNITS, key=lambda unit: cost(run, repeated(unit)(limit // 10), settings))
         times = (growth(run, make, limit, settings) for make in (prose, repeated(worst)))
         row(name, f"{limit:,}", *times, f"`{worst!r}`")
 
