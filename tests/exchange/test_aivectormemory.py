@@ -129,3 +129,13 @@ def test_a_scope_is_read_in_any_case_and_never_guessed(memory, write):
     memories = [{"content": "Prefers tabs", "scope": " User"}, {"content": "Port 80", "scope": "usr"}]
     reply = memory.import_file(str(write("export.json", json.dumps({"memories": memories}))))
     assert reply["places"] == {"user scope": 1} and "scope" in reply["problems"][0]["reason"]
+
+
+def test_a_damaged_row_costs_only_itself(memory, tmp_path):
+    tables = tables_for(memory.folder)
+    tables["tasks"] = [{"title": "It has no id"}]
+    tables["session_state"][0]["project_dir"] = 5
+    make_database(tmp_path / "memory.db", tables)
+    reply = memory.import_file(str(tmp_path / "memory.db"))
+    reasons = " ".join(each["reason"] for each in reply["problems"])
+    assert reply["imported"] and "it has no 'id'" in reasons and "project_dir is not a path" in reasons

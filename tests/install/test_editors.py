@@ -234,3 +234,25 @@ def test_a_block_is_updated_in_place_and_removed_without_a_trace(lines, newline)
 def test_a_block_with_a_marker_missing_is_refused():
     with pytest.raises(ValueError, match="byheart:end"):
         Block("new").apply(Document(b"<!-- byheart:start -->\nold\n\nMy own rules\n", ".md"))
+
+
+def test_a_toml_table_with_many_comments_and_mixed_line_ends_is_removed():
+    document = Document(b"a = 1\n[servers.byheart]\n" + b"# why\r\n" * 100 + b"b = 2\n# next\n[c]\n", ".toml")
+    document.remove(("servers", "byheart"))
+    assert document.text == "a = 1\n# next\n[c]\n"
+
+
+def test_yaml_that_holds_itself_is_refused():
+    with pytest.raises(ValueError, match="nested too deeply"):
+        Document(b"base: &a\n  again: *a\n", ".yaml").put(("servers",), {})
+
+
+def test_yaml_with_a_table_in_a_key_is_refused():
+    with pytest.raises(ValueError, match="unhashable"):
+        Document(b"? - a: b\n", ".yaml").get()
+
+
+def test_yaml_that_ends_in_a_dash_takes_an_entry():
+    document = Document(b"hooks:\n-", ".yaml")
+    document.put(("servers",), {"a": 1})
+    assert document.text == "hooks:\n-\nservers:\n  a: 1\n"

@@ -9,7 +9,6 @@ import pytest
 from byheart.errors import MAX_MESSAGE, InvalidInput
 from byheart.exchange.formats.markdown import passages
 from byheart.exchange.formats.source import MAX_WHOLE, MAX_WHOLE_LINES
-from byheart.install.document import Document
 from tests.machine import contents
 
 pytestmark = pytest.mark.sqlite_only
@@ -126,14 +125,3 @@ def test_a_table_takes_little_more_memory_than_its_text():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert passage.text == table.strip() and peak < 100 * len(table)
-
-
-def test_a_toml_table_with_many_comments_and_mixed_line_ends_is_removed():
-    document = Document(b"a = 1\n[servers.byheart]\n" + b"# why\r\n" * 100 + b"b = 2\n# next\n[c]\n", ".toml")
-    document.remove(("servers", "byheart"))
-    assert document.text == "a = 1\n# next\n[c]\n"
-
-
-def test_yaml_that_holds_itself_is_refused():
-    with pytest.raises(ValueError, match="nested too deeply"):
-        Document(b"base: &a\n  again: *a\n", ".yaml").put(("servers",), {})

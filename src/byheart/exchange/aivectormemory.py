@@ -130,10 +130,10 @@ class Database:
         if table in self._tables:
             yield from map(dict, self._connection.execute(f"SELECT * FROM {table} ORDER BY rowid"))
 
-    def _births(self, table: str, original: str) -> dict[int, str]:
+    def _births(self, table: str, original: str) -> dict[Any, str]:
         """A row keeps its time of creation when it is archived, and no other database has it."""
         rows = [*self._rows(table), *self._rows(f"{table}_archive")]
-        return {row.get(original) or row["id"]: row.get("created_at", "") for row in reversed(rows)}
+        return {row.get(original) or row.get("id"): row.get("created_at", "") for row in reversed(rows)}
 
     def _memory(self, number: int, row: Row) -> Found:
         return _entry(number, row, self._intake.call.zone)

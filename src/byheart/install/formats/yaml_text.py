@@ -32,7 +32,7 @@ class _Entry:
 def load(text: str) -> Any:
     try:
         data = _yaml().load(text)
-    except YAMLError as error:
+    except (YAMLError, TypeError) as error:  # the latter for a key that holds a table
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         raise ValueError(f"{problem} on line {mark.line + 1}" if mark else problem) from error
@@ -162,4 +162,4 @@ def _node(text: str, event: Any, stream: Iterator[Any]) -> _Node:
 
 def _dash(text: str, position: int) -> int:
     """The next dash of a list, passing over comments."""
-    return next(m.start() for m in re.compile(r"#.*|-(?=\s)").finditer(text, position) if m[0] == "-")
+    return next(m.start() for m in re.compile(r"#.*|-(?!\S)").finditer(text, position) if m[0] == "-")
