@@ -5,7 +5,7 @@ import json
 import subprocess
 from contextlib import suppress
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from byheart.core.operation import all_operations
@@ -116,16 +116,16 @@ def test_the_relay_answers_again_after_any_line(machine):
 
 
 @examples(15)
-@given(data=st.data())
-def test_a_damaged_sync_file_is_named_and_read_once_it_is_whole(fresh, monkeypatch, data):
+@given(start=st.integers(0, 1000), inserted=st.binary(max_size=8))
+@example(start=10, inserted=b"")
+def test_a_damaged_sync_file_is_named_and_read_once_it_is_whole(fresh, monkeypatch, start, inserted):
     monkeypatch.setenv("BYHEART_SYNC_SECONDS", "0")
     with fresh() as laptop, fresh() as desktop:
         laptop.remember("Port 5433")
         key = laptop.sync_init(str(place := laptop.folder.parent / "cloud"))["key"]
         laptop.sync()
         whole = (file := files_in(place)[-1]).read_bytes()
-        start = data.draw(st.integers(0, 1000))
-        file.write_bytes(whole[:start] + data.draw(st.binary(max_size=8)) + whole[start + 9 :][: start * 2])
+        file.write_bytes(whole[:start] + inserted + whole[start + 9 :][: start * 2])
         assert file.name in desktop.sync_join(str(place), key)["problems"][0]
         file.write_bytes(whole)
         assert not desktop.sync().get("problems")

@@ -10,8 +10,9 @@ from byheart.exchange import aivectormemory, archive, pack_files
 from byheart.exchange.formats import source
 from byheart.graph import editing, operations
 from byheart.graph.code import files
-from byheart.hooks import prose, transcripts
+from byheart.hooks import transcripts
 from byheart.memories import dates, fields, recalling
+from byheart.text import prose
 from byheart.wire.channel import MAX_LINE_BYTES
 from byheart.work import board, checklist, status, task_files
 from byheart.work import fields as work

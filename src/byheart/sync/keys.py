@@ -57,7 +57,7 @@ class Key:
     def unseal(self, name: str, sealed: bytes) -> bytes:
         try:
             return zlib.decompress(sodium_unpad(self._box.decrypt(sealed, name.encode()), PADDED_TO))
-        except CryptoError as error:
+        except (CryptoError, ValueError) as error:  # the latter if it is shorter than its own tag
             raise BrokenSeal from error
 
     def _derived(self, purpose: bytes, size: int) -> bytes:
