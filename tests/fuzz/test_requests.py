@@ -5,6 +5,7 @@ import json
 import subprocess
 from contextlib import suppress
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -72,6 +73,11 @@ def test_any_arguments(fresh, data):
             getattr(memory, name)(**json.loads(json.dumps(given).replace('"ID"', f'"{key}"')))
         assert memory.history(key)["versions"][0]["content"] == "Staging listens on port 5433"
         memory.briefing()
+
+
+def test_half_a_character_is_refused_within_a_list(fresh):
+    with fresh() as memory, pytest.raises(InvalidInput, match=r"turns\.0\.content: .*unicode"):
+        memory.save_turns([{"role": "user", "content": "\ud800"}])
 
 
 @examples(40)

@@ -37,8 +37,9 @@ def distinct_tags(tags: list[str]) -> list[str]:
     return list(spellings.values())
 
 
-Content = Annotated[str, AfterValidator(_content)]
-Label = Annotated[str, AfterValidator(_label)]
+_UNICODE = Field(min_length=0)  # any bound makes pydantic refuse half of a surrogate pair, in any model
+Content = Annotated[str, _UNICODE, AfterValidator(_content)]
+Label = Annotated[str, _UNICODE, AfterValidator(_label)]
 Tags = Annotated[list[Label], Field(max_length=MAX_TAGS), AfterValidator(distinct_tags)]
 Ids = Annotated[
     list[Label], Field(max_length=MAX_BATCH), AfterValidator(lambda ids: list(dict.fromkeys(ids)))
