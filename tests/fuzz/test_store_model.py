@@ -248,13 +248,45 @@ class Clock:
         return self._real() + self.ahead
 
 
-@pytest.mark.sqlite_only
-def test_the_store_agrees_with_a_simple_model(open_app, tmp_path, monkeypatch):
+@pytest.fixture
+def new_machine(open_app, tmp_path, monkeypatch):
     project, numbers, clock = make_repository(tmp_path / "shop"), itertools.count(), Clock()
     monkeypatch.setattr(time, "time", clock)
 
-    def machine():
+    def make():
         clock.ahead = 0
         return StoreAgainstModel(open_app, lambda: tmp_path / str(next(numbers)), project, clock)
 
-    run_state_machine_as_test(machine, settings=examples(10, stateful_step_count=30))
+    return make
+
+
+@pytest.mark.sqlite_only
+def test_the_store_agrees_with_a_simple_model(new_machine):
+    run_state_machine_as_test(new_machine, settings=examples(10, stateful_step_count=30))
+
+
+@pytest.mark.sqlite_only
+def test_the_orders_that_a_short_random_run_may_miss(new_machine):
+    store, (first, second, third, *_) = new_machine(), KEYWORDS
+    for step, *arguments in (
+        (store.remember, first, ["ops"], "project", "2d"),
+        (store.remember, second, [], "user", None),
+        (store.let_time_pass, 3, False),
+        (store.remember, first, [], "project", None),
+        (store.supersede, 2, third),
+        (store.back_up,),
+        (store.export_all, False),
+        (store.purge, 1),
+        (store.import_the_last_export,),
+        (store.restore_the_backup,),
+        (store.export_all, True),
+        (store.forget, 2),
+        (store.let_time_pass, 33, True),
+        (store.import_the_last_export,),
+        (store.restore, 0),
+        (store.restart,),
+    ):
+        step(*arguments)
+        store.listings_agree()
+        store.searches_agree()
+        store.histories_agree()
