@@ -194,7 +194,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(_row("Afterwards", measure(daemon, server)))
         print(f"\nIdle, with one assistant connected: {idle:.2f} s of CPU in 60 s")
         faults = [*soaked.grown(), *disagreements(byheart, server)]
-    print("\n".join(faults) or "Nothing grew, and the indexes agree with the text.")
+    print("\n".join(faults) or "Growth is within its bounds, and the indexes agree with the text.")
     return bool(faults)
 
 
