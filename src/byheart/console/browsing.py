@@ -19,11 +19,11 @@ from byheart.memories.saving import find_all
 from byheart.memories.scope import projects_to_read
 from byheart.search.embedder import Embedder
 from byheart.search.filter import Filter
-from byheart.search.finding import admitted, count, newest, newest_ids, search
+from byheart.search.finding import admitted, count, in_order, newest, newest_ids, search
 from byheart.search.hit import Hit
 from byheart.search.query import Query
 from byheart.search.uses import Uses
-from byheart.store.memory import MEMORIES, State
+from byheart.store.memory import State
 from byheart.text.terms import CJK, terms_of
 
 Sort = Literal["newest", "oldest", "most_used", "least_used"]
@@ -106,8 +106,7 @@ def _listed(call: Call, wanted: Filter, sort: Sort, limit: int, offset: int) -> 
     if sort == "newest":
         return newest(call.app, wanted, limit, offset)
     page = _first_ids(call.app, wanted, sort, offset + limit)[offset:]
-    found = MEMORIES.get_many(call.store, page)
-    return [Hit(found[each]) for each in page if each in found]
+    return [Hit(memory) for memory in in_order(call.app, page)]
 
 
 def _first_ids(app: App, wanted: Filter, sort: Sort, number: int) -> list[str]:

@@ -16,10 +16,10 @@ from byheart.exchange.formats import hermes, notebook, spreadsheet
 from byheart.exchange.importing import import_file
 from byheart.files import replacing, write_private
 from byheart.search.filter import Filter
-from byheart.search.finding import newest_ids
+from byheart.search.finding import in_order, newest_ids
 from byheart.search.uses import Uses
 from byheart.store.database import KEYS_PER_QUERY, batched
-from byheart.store.memory import MEMORIES, Memory
+from byheart.store.memory import Memory
 
 OPENINGS = (f'{{"{archive.MARK}"', notebook.OPENING, spreadsheet.OPENING)
 ABOUT_THE_USER = ("profile", "preference")
@@ -42,8 +42,7 @@ def to_readable(call: Call, path: Path, wanted: Filter, *, as_csv: bool) -> int:
 def _memories(call: Call, ids: Sequence[str]) -> Iterator[Memory]:
     for number, some in enumerate(batched(ids, KEYS_PER_QUERY)):
         call.progress("Exporting", number * KEYS_PER_QUERY, len(ids))
-        found = MEMORIES.get_many(call.store, some)
-        yield from (found[each] for each in some if each in found)
+        yield from in_order(call.app, some)
 
 
 def check_target(call: Call, path: Path, *, overwrite: bool) -> None:

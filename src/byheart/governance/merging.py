@@ -12,13 +12,13 @@ from byheart.governance.notes import changeable_notes, notes_in
 from byheart.governance.undoing import undoable
 from byheart.memories.fields import MAX_CONTENT, MAX_TAGS, Abstract, Content, Ids, Label, distinct_tags
 from byheart.memories.presenting import LONG_TOKENS
-from byheart.memories.saving import NEVER_MERGED, put, revise, supersede
+from byheart.memories.saving import put, revise, supersede
 from byheart.memories.scope import projects_to_read
 from byheart.search.embedder import Embedder
 from byheart.store.clock import now
 from byheart.store.database import Store
 from byheart.store.members import share_notes
-from byheart.store.memory import MEMORIES, Memory
+from byheart.store.memory import MEMORIES, NEVER_MERGED, Memory
 from byheart.text.abstracts import ABSTRACT_TOKENS, abstract_of
 from byheart.text.restatement import fingerprint
 from byheart.text.size import count_tokens

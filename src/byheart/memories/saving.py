@@ -17,12 +17,11 @@ from byheart.search.embedder import Embedder
 from byheart.store.clock import now
 from byheart.store.database import Store, new_id
 from byheart.store.members import share_notes
-from byheart.store.memory import IS_NOTE, MEMORIES, Memory, Source, State
+from byheart.store.memory import IS_NOTE, MEMORIES, NEVER_MERGED, Memory, Source, State
 from byheart.text.kinds import guess_type
 from byheart.text.restatement import fingerprint
 
 Outcome = Literal["created", "duplicate", "merged"]
-NEVER_MERGED = ("event", "case")
 SAME_WORDS = "id IN (SELECT memory_id FROM fingerprints WHERE fingerprint = ?)"
 
 

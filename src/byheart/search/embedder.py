@@ -11,6 +11,7 @@ from itertools import repeat
 import numpy as np
 
 from byheart.core.app import App
+from byheart.embedding.apart import pull_apart
 from byheart.embedding.catalog import DEFAULT, Model, find
 from byheart.embedding.encoder import Encoded, Encoder
 from byheart.embedding.pull import is_ready
@@ -18,7 +19,7 @@ from byheart.errors import ByheartError, InvalidInput
 from byheart.search.arrears import Arrears
 from byheart.search.chunks import Chunk, Vectors, delete_vectors_except, pack, read_chunks, write_vectors
 from byheart.search.indexes import index_of
-from byheart.search.lineup import Lineup, full_name, models_for, pull_apart
+from byheart.search.lineup import Lineup, full_name, models_for
 from byheart.search.meaning import measure_floors
 from byheart.store.database import batched
 

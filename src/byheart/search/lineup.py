@@ -1,15 +1,10 @@
 """The models that serve a search: the chosen one, and beside it one for English, unless it is that."""
 
-import json
-import subprocess
-import sys
 from dataclasses import dataclass
-from pathlib import Path
 
-from byheart.core.call import Progress
 from byheart.embedding.catalog import ENGLISH, Model, find
 from byheart.embedding.encoder import Encoder
-from byheart.errors import InvalidInput, Unavailable
+from byheart.errors import InvalidInput
 from byheart.search.index import Index
 from byheart.search.meaning import Floors
 
@@ -39,19 +34,3 @@ class Lineup:
         """The readers that it takes to compare a text with every note, the slowest first."""
         readers = self.readers(is_english)
         return readers[1:] if len(readers) > 1 and index.is_all_english() else readers
-
-
-def pull_apart(model: Model, model_dir: Path, progress: Progress) -> None:
-    """In a process of its own, since preparing a model takes memory that would never be given back."""
-    command = [sys.executable, "-P", "-X", "utf8", "-m", "byheart.embedding.pull", str(model_dir), model.repo]
-    complaint = ""
-    with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
-    ) as process:
-        for line in process.stdout or ():
-            if line.startswith('{"label"'):
-                progress(*json.loads(line).values())
-            else:
-                complaint = line.strip() or complaint
-    if process.returncode:
-        raise Unavailable(complaint or f"Preparing {model.name} was cut short. Run `byheart model pull`.")

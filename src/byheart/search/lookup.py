@@ -28,7 +28,7 @@ NEAREST = 12
 _FIELD = "FROM field(?, (SELECT audiences()))"
 
 
-class Candidates(Shelf):
+class Shortlist(Shelf):
     """A search's candidates, and what is known of the field that they came from."""
 
     def __init__(self, sample: Shelf, size: int, holders: Mapping[int, int]) -> None:
@@ -71,7 +71,7 @@ class Lookup:
             for english, encoder in zip((False, True), (*encoded, *encoded), strict=False):
                 ids += _by_vector(reader, encoder, quantise(encoded[encoder].vector), wanted, count, english)
             ids += _neighbours(reader, ids)
-            found = Candidates(sample, size, holders)
+            found = Shortlist(sample, size, holders)
             found.read(reader, set(ids))
         found.slots.mean_length = sample.slots.mean_length
         return found

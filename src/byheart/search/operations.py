@@ -11,12 +11,13 @@ from byheart.core.arguments import Arg
 from byheart.core.call import Call
 from byheart.core.extensions import health_checks
 from byheart.core.operation import operation
+from byheart.embedding.apart import pull_apart
 from byheart.embedding.catalog import MODELS, Model, find
 from byheart.embedding.pull import is_ready
 from byheart.errors import InvalidInput, Unavailable
 from byheart.health import Check
 from byheart.search.embedder import Embedder
-from byheart.search.lineup import full_name, models_for, pull_apart
+from byheart.search.lineup import full_name, models_for
 from byheart.settings import save_setting
 
 POLL_SECONDS = 0.05

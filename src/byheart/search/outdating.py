@@ -14,7 +14,7 @@ from byheart.search.meaning import above
 from byheart.search.space import cosines
 from byheart.store.database import Store
 from byheart.store.members import share_notes
-from byheart.store.memory import MEMORIES, Memory
+from byheart.store.memory import MEMORIES, NEVER_MERGED, Memory
 from byheart.text.change_reports import reports_change, speaks_of_change
 from byheart.text.updates import differ_in_few_words, is_update
 
@@ -100,7 +100,7 @@ def replaces(store: Store, new: Memory, old: Memory, cosine: float) -> bool:
         return False
     same_owner = new.project_id == old.project_id and share_notes(store, new.user, old.user)
     same_subject = len({each.casefold() for each in (new.subject, old.subject) if each}) < 2
-    stays_true = old.type in ("event", "case") or "pack" in (old.source, new.source)
+    stays_true = old.type in NEVER_MERGED or "pack" in (old.source, new.source)
     if stays_true or not same_owner or not same_subject:
         return False
     return is_update(old.content, new.content) or reports_change(old.content, new.content, cosine)

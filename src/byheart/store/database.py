@@ -59,6 +59,7 @@ class Store:
         self.commits = 0  # while it stands still, nothing has changed
         self.on_news: list[Callable[[], object]] = []  # called when another member's daemon has written
         self._readers: list[Reader] = []
+        self._keeps_readers = True
         self._turn = threading.RLock()
         self._writing_thread: int | None = None
         self._after_commit: list[Callable[[], object]] = []
@@ -161,7 +162,7 @@ class Store:
                 yield reader
             finally:
                 reader.connection.rollback()
-                if len(self._readers) < IDLE_READERS:
+                if self._keeps_readers and len(self._readers) < IDLE_READERS:
                     self._readers.append(reader)
                 else:
                     reader.connection.close()
@@ -205,6 +206,7 @@ class Store:
     def close(self, finally_: Callable[[], object] = lambda: None) -> None:
         """`finally_` runs before a waiting write can find the store closed."""
         with self._turn:
+            self._keeps_readers = False
             self._disconnect()
             finally_()
 

@@ -9,6 +9,7 @@ State = Literal["live", "waiting", "archived", "superseded", "trashed"]
 Source = Literal["told", "captured", "imported", "pack", "conversation"]
 # Packs, and the turns of conversations, which may be an end user's, are found only when asked for.
 NOTE_SOURCES: tuple[Source, ...] = ("told", "captured", "imported")
+NEVER_MERGED = ("event", "case")  # these record what happened, which stays true
 IS_NOTE = f"source IN {NOTE_SOURCES}"
 
 

@@ -11,8 +11,7 @@ from byheart.governance.audit.neighbours import close_pairs
 from byheart.governance.claims.comparing import first_clash, says_all_of
 from byheart.governance.claims.cues import AREAS, EMPTY, RIVALRY
 from byheart.governance.claims.reading import Claim, claims_of, keys_of, telling, topic_of
-from byheart.memories.saving import NEVER_MERGED
-from byheart.store.memory import Memory
+from byheart.store.memory import NEVER_MERGED, Memory
 from byheart.text.abstracts import sentences_of, without_sentence
 from byheart.text.statements import split_words
 

@@ -9,9 +9,8 @@ from byheart.governance.audit.finding import Finding, found, quoted
 from byheart.governance.claims.reading import keys_of, telling
 from byheart.governance.merging import lacks_abstract
 from byheart.memories.dates import DAY
-from byheart.memories.saving import NEVER_MERGED
 from byheart.search.uses import Uses
-from byheart.store.memory import Memory
+from byheart.store.memory import NEVER_MERGED, Memory
 from byheart.text.size import count_tokens
 
 FRAGMENT_TOKENS = 20

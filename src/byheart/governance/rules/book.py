@@ -12,8 +12,7 @@ from byheart.governance.claims.comparing import agree, clash
 from byheart.governance.claims.cues import AREAS
 from byheart.governance.claims.reading import Claim, claims_of, keys_of, telling, topic_of
 from byheart.governance.rules.files import RulesFile
-from byheart.memories.saving import NEVER_MERGED
-from byheart.store.memory import Memory
+from byheart.store.memory import NEVER_MERGED, Memory
 from byheart.text.abstracts import sentences_of
 from byheart.text.secrets import mask_secrets
 from byheart.text.size import shorten
