@@ -102,3 +102,16 @@ def test_a_sure_hit_in_another_language_comes_before_an_unrelated_note(memory):
     memory.remember("Works on payments")
     [first, second] = memory.recall("backend times out")["memories"]
     assert first["content"].startswith("API") and first["score"] - second["score"] > 0.03
+
+
+def test_one_word_finds_the_note_that_has_it_before_chance_matches_in_another_language(memory):
+    others = [
+        "获取超时可以直接重试，不会重复下单。",
+        "多实例部署时定时任务会重复执行。",
+        "code 只能用一次，重复使用会报错。",
+    ]
+    wanted = "Failed payment webhooks land in a dead-letter queue until support replays them by hand."
+    memory.remember_many([{"content": each} for each in [*others, wanted]])
+    [first, *rest] = memory.recall("Replaying")["memories"]
+    assert first["content"] == wanted
+    assert all(each["score"] < first["score"] - 0.2 for each in rest)

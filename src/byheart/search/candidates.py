@@ -65,7 +65,8 @@ def gather(app: App, query: Query, wanted: Filter, count: int) -> Candidates | N
             "tokens": tokens,
             "date": timely[chosen],
             "foreign": foreign[chosen].astype(np.float32),
-            "foreign_tokens": foreign[chosen] * tokens,
+            # A word or two finds a fair match in almost any text.
+            "foreign_tokens": foreign[chosen] * tokens * np.float32(1 - 1 / max(len(query.words.terms), 1)),
             "reply": asked * (rough[around[:, 0]] - rough.mean()),
             "question": table.asks[slots].astype(np.float32),
             "length": np.log(np.array([len(table.of_memory[each]) for each in memory_ids], np.float32)),

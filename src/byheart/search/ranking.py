@@ -23,7 +23,7 @@ _WEIGHTS = {
     "reply": 2.2,
     "question": -0.8,
     "length": -0.6,
-    "foreign": -6.2,
+    "foreign": -4.8,
     "foreign_tokens": 16.0,
 }
 # An answer holds the details of its question, perhaps spread over neighbours. A phrase describes a note.
