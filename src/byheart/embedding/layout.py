@@ -42,6 +42,6 @@ def is_whole(folder: Path, read: Collection[str] = ()) -> bool:
 def _crc32(path: Path) -> int:
     checksum = 0
     with path.open("rb") as file:
-        while block := file.read(1 << 16):
+        while block := file.read(1 << 22):  # after each, a busy start keeps us waiting for the GIL
             checksum = zlib.crc32(block, checksum)
     return checksum

@@ -116,12 +116,18 @@ class Embedder:
         if lineup is None or len(memory_ids) > INLINE_CHUNKS:
             return
         chunks = read_chunks(self._app.store, "memory_id", memory_ids)[:INLINE_CHUNKS]
-        debts = {
-            (encoder, chunk): (started or {}).get((encoder, chunk.text)) or encoder.start(chunk.text)
-            for chunk in chunks
-            for encoder in lineup.readers(chunk.english)
-        }
-        self._app.store.after_commit(lambda: self._arrears.add(debts))
+
+        def start() -> None:
+            in_hand = started or {}
+            self._arrears.add(
+                {
+                    (encoder, chunk): in_hand.get((encoder, chunk.text)) or encoder.start(chunk.text)
+                    for chunk in chunks
+                    for encoder in lineup.readers(chunk.english)
+                }
+            )
+
+        self._app.store.after_commit(start)  # before it, they would take the commit's core
 
     def _work(self) -> None:
         while not self._app.closing.is_set():
