@@ -27,14 +27,14 @@ _WEIGHTS = {
     "foreign_tokens": 16.0,
 }
 # An answer holds the details of its question, perhaps spread over neighbours. A phrase describes a note.
-QUESTION_WEIGHTS = {"tokens": 12.0, "vector": 1.2, "context": 4.2, "subject": 2.0, **_WEIGHTS}
-PHRASE_WEIGHTS = {"tokens": 7.0, "vector": 8.0, "context": 1.0, "subject": 1.0, **_WEIGHTS}
+QUESTION_WEIGHTS = {"tokens": 12.0, "vector": 1.2, "context": 4.2, "subject": 2.0, "doubt": 0.0, **_WEIGHTS}
+PHRASE_WEIGHTS = {"tokens": 7.0, "vector": 8.0, "context": 1.0, "subject": 1.0, "doubt": -1.4, **_WEIGHTS}
 # Whether a note answers at all, by its own evidence. It is weak below a bar, which rises with the number of
 # notes searched, since the best of many unrelated notes looks better than the best of few.
 CONFIDENCE = {"tokens": 4.0, "vector": 11.3, "coverage": 7.7, "stand_ins": 9.6, "foreign": -1.4}
 BAR_BY_NOTES = {1: 4.8, 300: 7.2, 10_000: 7.8}
 WEAK_BEHIND_BEST = 6.0
-PINNED, TIE_BREAK, DOUBT = 0.3, 0.02, -1.4
+PINNED, TIE_BREAK = 0.3, 0.02
 HALF_SCORE_AT, SCORE_SPREAD = 6.0, 4.0
 RECENCY_SECONDS = 30 * 86_400
 
@@ -55,11 +55,11 @@ def rank(app: App, query: Query, wanted: Filter, count: int, *, explain: bool = 
         return []
     recency, frequency = _recency_and_frequency(app, found)
     weights = QUESTION_WEIGHTS if is_question(query.text) else PHRASE_WEIGHTS
-    parts = {name: weight * found.signals[name] for name, weight in weights.items()}
-    parts |= {"pinned": found.pinned * np.float32(PINNED), "freshness": TIE_BREAK * (recency + frequency)}
     confidence = np.sum([weight * found.signals[name] for name, weight in CONFIDENCE.items()], axis=0)
     bar = np.interp(np.log(found.field_size), np.log(list(BAR_BY_NOTES)), list(BAR_BY_NOTES.values()))
-    parts["doubt"] = DOUBT * (1 - np.tanh((confidence - bar) / 2)) / 2
+    signals = found.signals | {"doubt": (1 - np.tanh((confidence - bar) / 2)) / 2}
+    parts = {name: weight * signals[name] for name, weight in weights.items()}
+    parts |= {"pinned": found.pinned * np.float32(PINNED), "freshness": TIE_BREAK * (recency + frequency)}
     total = np.sum(list(parts.values()), axis=0)
     weak = (confidence < bar) | (total < total.max() - WEAK_BEHIND_BEST)
     scores = 1 / (1 + np.exp((HALF_SCORE_AT - total.astype(np.float64)) / SCORE_SPREAD))
