@@ -57,8 +57,11 @@ def test_a_search_does_not_wait_for_the_vectors_to_be_stored(memory, held_models
     assert before["memories"][0]["explain"]["tokens"] == after["memories"][0]["explain"]["tokens"] > 1
 
 
-def test_a_model_that_fails_fails_no_write(memory, monkeypatch):
+@pytest.mark.parametrize(
+    "prepare", [lambda *_: 1 / 0, lambda *_: lambda: 1 / 0], ids=["tokenising", "running"]
+)
+def test_a_model_that_fails_fails_no_write(memory, monkeypatch, prepare):
     memory.remember("The office has two floors")
-    monkeypatch.setattr(Encoder, "_prepare", lambda *_: lambda: 1 / 0)
+    monkeypatch.setattr(Encoder, "_prepare", prepare)
     assert memory.remember(NOTE)["outcome"] == "created"
     assert contents(memory.recall())[0] == NOTE

@@ -52,7 +52,12 @@ class Encoder:
 
     def start(self, text: str, *, query: bool = False) -> "Future[Encoded]":
         """On another thread, which then needs the GIL only to begin and to end, so the caller can work on."""
-        return _helpers.submit(self._prepare(text, query))
+        try:
+            return _helpers.submit(self._prepare(text, query))
+        except Exception as error:  # noqa: BLE001  (whoever asks for the result gets it)
+            failed: Future[Encoded] = Future()
+            failed.set_exception(error)
+            return failed
 
     def count_tokens(self, text: str) -> int:
         """The tokens of the whole text, even past the window, without special or prefix tokens."""
