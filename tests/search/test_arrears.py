@@ -28,6 +28,7 @@ def held_models(memory, monkeypatch):
     released.set()
 
 
+@pytest.mark.sqlite_only
 def test_a_write_returns_first_and_the_next_search_waits(memory, held_models):
     assert memory.auto_save([NOTE])["saved"] == 1
     threading.Timer(0.2, held_models.set).start()

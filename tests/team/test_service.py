@@ -164,7 +164,7 @@ def test_what_needs_a_file_is_refused_and_nul_is_shown(alice, tmp_path):
 
 def test_a_missing_driver_is_named_with_its_cure(alice, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(Unavailable, match=r"byheart\[team\]"):
+    with pytest.raises(Unavailable, match=r"needs its driver(?s:.*)--extra team"):
         alice.recall()
 
 

@@ -27,11 +27,7 @@ class Arrears:
     def make_findable(self, only: Encoder | None = None) -> None:
         self._collect(only)
         if made := self._unstored.copy().values():
-            index = index_of(self._app)
-            if index.searches_the_store():
-                self.store()
-            else:
-                index.add_vectors(made)
+            index_of(self._app).add_vectors(made)
 
     def store(self) -> None:
         self._collect()

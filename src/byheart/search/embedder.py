@@ -10,7 +10,7 @@ from itertools import repeat
 
 import numpy as np
 
-from byheart.core.app import App
+from byheart.core.app import App, guarded
 from byheart.embedding.apart import pull_apart
 from byheart.embedding.catalog import DEFAULT, Model, find
 from byheart.embedding.encoder import Encoded, Encoder
@@ -126,6 +126,8 @@ class Embedder:
                     for encoder in lineup.readers(chunk.english)
                 }
             )
+            if self._app.store.member:  # teammates and the server can search only what is stored
+                guarded(self._arrears.store)
 
         self._app.store.after_commit(start)  # before it, they would take the commit's core
 

@@ -114,10 +114,6 @@ class Index(Shelf):
                 [each[:4] for each in made if each.chunk_id in held and self._follows(each.model)], slots
             )
 
-    def searches_the_store(self) -> bool:
-        """Whether vectors must be stored to be found."""
-        return False
-
     def _follows(self, model: str) -> bool:
         return self.models is None or model in self.models
 

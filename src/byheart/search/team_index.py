@@ -67,9 +67,6 @@ class TeamIndex(Index):
     def is_all_english(self) -> bool:
         return not self._current_lookup() and super().is_all_english()
 
-    def searches_the_store(self) -> bool:
-        return self._current_lookup() is not None
-
     # Members choose their own models, so a model's vectors are read only once this member asks for them.
     def space_of(self, encoder: Encoder) -> Space:
         self._follow_model(encoder.model.key, english_only=False)
