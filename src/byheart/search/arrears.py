@@ -30,20 +30,17 @@ class Arrears:
             index_of(self._app).add_vectors(made)
 
     def store(self) -> None:
+        """Outside any transaction, whose rollback would take them along."""
         self._collect()
         if made := list(self._unstored.copy().values()):
-            with self._app.store.transaction(durable=False):
-                write_vectors(self._app.store, made)
-                self._app.store.after_commit(lambda: self._settle(made))
+            write_vectors(self._app.store, made)
+            index_of(self._app).add_vectors(made)
+            for each in made:
+                self._unstored.pop((each.model, each.chunk_id), None)
 
     def token_bits(self, model: str) -> dict[int, bytes]:
         """Ask before asking the store, to which they may move at any moment."""
         return {each.chunk_id: each.bits for each in self._unstored.copy().values() if each.model == model}
-
-    def _settle(self, stored: list[Vectors]) -> None:
-        index_of(self._app).add_vectors(stored)
-        for each in stored:
-            self._unstored.pop((each.model, each.chunk_id), None)
 
     def _collect(self, only: Encoder | None = None) -> None:
         for (encoder, chunk), future in self._started.copy().items():
